@@ -1,0 +1,81 @@
+"""Array idioms that several stages need.
+
+Inside a stage a point is the complex number x + iy: one gather fetches it, and one product turns it.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .model import Bools, Complexes, Floats, Ints
+
+
+def as_complex(points: Floats) -> Complexes:
+    """(..., 2) to (...), without copying where it can."""
+    return np.ascontiguousarray(points, np.float64).view(np.complex128)[..., 0]
+
+
+def as_points(places: Complexes) -> Floats:
+    """(...) to (..., 2), without copying where it can."""
+    return np.ascontiguousarray(places, np.complex128)[..., None].view(np.float64)
+
+
+def unit(vectors: Complexes) -> Complexes:
+    """The vectors at length 1; zero stays zero."""
+    lengths = np.abs(vectors)
+    return vectors / np.where(lengths > 0, lengths, 1)
+
+
+def along(vectors: Complexes, directions: Complexes) -> Floats:
+    """The dot product."""
+    return vectors.real * directions.real + vectors.imag * directions.imag
+
+
+def squares(vectors: Complexes) -> Floats:
+    """The squared lengths."""
+    return along(vectors, vectors)
+
+
+def sum_by(groups: Ints, values: NDArray[Any], count: int) -> NDArray[Any]:
+    """The sum of the real or complex values in each of `count` groups."""
+    sums = np.zeros(count, values.dtype)
+    np.add.at(sums, groups, values)
+    return sums
+
+
+def argmax_by(groups: Ints, values: Floats, count: int) -> Ints:
+    """The index of a greatest value in each of `count` groups; -1 for an empty group."""
+    greatest = np.full(count, -np.inf, values.dtype)
+    np.maximum.at(greatest, groups, values)
+    winners = np.flatnonzero(values == greatest[groups])
+    index = np.full(count, -1)
+    index[groups[winners]] = winners
+    return index
+
+
+def offsets_of(counts: Ints) -> Ints:
+    """Where each run starts when runs of these lengths are laid end to end, and then the total."""
+    return np.concatenate([[0], np.cumsum(counts)]).astype(np.intp)
+
+
+def spread(counts: Ints) -> tuple[Ints, Ints]:
+    """For runs of these lengths laid end to end: each item's run, and its place in that run.
+
+    >>> [part.tolist() for part in spread(np.array([2, 0, 3]))]
+    [[0, 0, 2, 2, 2], [0, 1, 0, 1, 2]]
+    """
+    run = np.repeat(np.arange(len(counts)), counts)
+    return run, np.arange(len(run)) - offsets_of(counts)[run]
+
+
+def renumber(kept: Bools) -> Ints:
+    """Each kept item's index once the others are gone."""
+    return np.cumsum(kept, dtype=np.intp) - 1
+
+
+def places_in_runs(offsets: Ints) -> tuple[Ints, Ints, Ints]:
+    """For runs laid end to end: each item's run, and how many items of that run come before and after it."""
+    counts = np.diff(offsets)
+    run, before = spread(counts)
+    return run, before, counts[run] - 1 - before

@@ -1,0 +1,61 @@
+"""Pictures through Pillow, which is imported late because a browser has none."""
+
+import io
+import sys
+import warnings
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..ink import ink_from_picture
+from ..ink.grey import check_size
+from ..model import Ink, UpwriteError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
+
+
+def picture_ink(picture: "Image | ArrayLike") -> Ink:
+    """The ink in a Pillow image or an array."""
+    return ink_from_picture(_pixels(picture) if hasattr(picture, "getexif") else picture)
+
+
+def decode_picture(data: bytes) -> Ink:
+    """The ink in the bytes of a picture file."""
+    try:
+        from PIL import Image
+    except ImportError as error:
+        raise UpwriteError(
+            "this picture cannot be read here: it is damaged, or of a kind such as TIFF or HEIC. "
+            "Save it as PNG or JPEG."
+        ) from error
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+            image = Image.open(io.BytesIO(data), formats=FORMATS)
+        if image.format == "TIFF" and (pages := getattr(image, "n_frames", 1)) > 1:
+            raise UpwriteError(f"the TIFF has {pages} pages. Save each page as a file of its own.")
+        pixels = _pixels(image)
+    except Image.UnidentifiedImageError as error:
+        raise UpwriteError(f"this is not a table of points or a picture in {', '.join(FORMATS)}.") from error
+    except Image.DecompressionBombError as error:
+        raise UpwriteError("the picture is too large. Scan it at a lower resolution, or crop it.") from error
+    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        raise UpwriteError(f"the picture is damaged ({error}). Save or copy it again.") from error
+    return ink_from_picture(pixels)
+
+
+def _pixels(image: "Image") -> NDArray[Any]:
+    """The upright picture as grey, or as grey and alpha."""
+    from PIL import ImageOps
+
+    check_size(*image.size)
+    if image.getexif().get(0x0112, 1) != 1:
+        image = ImageOps.exif_transpose(image)
+    if image.has_transparency_data and not image.mode.startswith("I"):
+        return np.asarray(image.convert("RGBA").convert("LA"))
+    # Converting a deeper grey to 8 bits would clip it, not scale it.
+    return np.asarray(image if image.mode in ("L", "F") or image.mode.startswith("I") else image.convert("L"))

@@ -1,0 +1,126 @@
+"""Undirected graphs, given as a count of nodes and an (m, 2) array of links."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from .arrays import offsets_of, renumber, spread
+from .model import Floats, Ints
+
+
+def unique_links(a: Ints, b: Ints, count: int) -> Ints:
+    """The links from a to b, each once and lower node first, without links from a node to itself."""
+    keys = np.sort((np.minimum(a, b).astype(np.int64) * count + np.maximum(a, b))[a != b])
+    first = np.ones(len(keys), bool)
+    first[1:] = keys[1:] != keys[:-1]
+    return np.column_stack(np.divmod(keys[first], max(count, 1))).astype(np.intp)
+
+
+def degrees(links: Ints, count: int) -> Ints:
+    return np.bincount(links.ravel(), minlength=count)
+
+
+def neighbours(links: Ints, count: int) -> tuple[Ints, Ints]:
+    """All nodes' neighbours end to end, and the (count + 1,) offsets of each node's."""
+    order = np.argsort(links.ravel(), kind="stable")
+    return links.ravel()[order ^ 1], offsets_of(degrees(links, count))
+
+
+def neighbours_of(nodes: Ints, links: Ints, count: int) -> tuple[Ints, Ints]:
+    """Every (i, neighbour of nodes[i]), as two arrays."""
+    around, offsets = neighbours(links, count)
+    index, place = spread(np.diff(offsets)[nodes])
+    return index, around[offsets[nodes][index] + place]
+
+
+def components(a: Ints, b: Ints, count: int) -> Ints:
+    """Number the connected pieces of the graph whose links run from a to b."""
+    root = np.arange(count)
+    while len(a):
+        root[np.maximum(a, b)] = np.minimum(a, b)
+        while (root != (higher := root[root])).any():
+            root = higher
+        a, b = root[a], root[b]
+        apart = a != b
+        a, b = a[apart], b[apart]
+    return renumber(root == np.arange(count))[root]
+
+
+def without_triangles(links: Ints, costs: Floats, count: int) -> Ints:
+    """Open every triangle, costliest link first, keeping the graph's pieces and its larger loops.
+
+    A link can go when one node touches both its ends and every other node that does.
+    """
+    forks = degrees(links, count) > 2
+    suspects = np.flatnonzero(forks[links].any(1) | _in_lone_triangle(links, count))
+    around: defaultdict[int, set[int]] = defaultdict(set)
+    near = np.zeros(count, bool)
+    near[links[suspects]] = True
+    suspects = np.flatnonzero(near[links].all(1))
+    suspects = suspects[np.argsort(-costs[suspects], kind="stable")]
+    waiting = list(zip(suspects.tolist(), *links[suspects].T.tolist(), strict=True))
+    for _, a, b in waiting:
+        around[a].add(b)
+        around[b].add(a)
+    kept = np.ones(len(links), bool)
+    while waiting:
+        blocked, opened = [], False
+        for link, a, b in waiting:
+            shared = around[a] & around[b]
+            if len(shared) == 1 or any(shared - around[node] == {node} for node in shared):
+                around[a].remove(b)
+                around[b].remove(a)
+                kept[link], opened = False, True
+            elif shared:
+                blocked.append((link, a, b))
+        waiting = blocked if opened else []
+    return links[kept]
+
+
+def _in_lone_triangle(links: Ints, count: int) -> Ints:
+    piece = components(links[:, 0], links[:, 1], count)
+    return (np.bincount(piece) == 3)[piece[links[:, 0]]]
+
+
+def walks(partners: list[int]) -> list[list[int]]:
+    """String pieces together. Piece p has the ends 2p and 2p + 1; an end's partner is another, or -1.
+
+    Each walk lists the ends by which it enters its pieces. A closed walk is opened at its lowest end.
+
+    >>> walks([-1, 3, -1, 1])
+    [[0, 3]]
+    """
+    free = [end for end, partner in enumerate(partners) if partner < 0]
+    walked = [False] * (len(partners) // 2)
+    found = []
+    for end in [*free, *range(0, len(partners), 2)]:
+        if walked[end >> 1]:
+            continue
+        walk = []
+        while end >= 0 and not walked[end >> 1]:
+            walked[end >> 1] = True
+            walk.append(end)
+            end = partners[end ^ 1]
+        found.append(walk)
+    return found
+
+
+def partners_at_bends(end_nodes: Ints, count: int) -> Ints:
+    """For `walks`: pair the two ends at each node that has exactly two; -1 elsewhere."""
+    ends = np.arange(len(end_nodes))
+    total = np.zeros(count, np.intp)
+    np.add.at(total, end_nodes, ends)
+    return np.where(degrees(end_nodes, count)[end_nodes] == 2, total[end_nodes] - ends, -1)
+
+
+def branches(links: Ints, count: int) -> tuple[Ints, Ints]:
+    """The paths between forks and ends, as all their nodes end to end, and offsets.
+
+    A ring starts and ends at the same node. A node with no link is a path of its own.
+    """
+    end_nodes = links.ravel()
+    found = walks(partners_at_bends(end_nodes, count).tolist())
+    ends = np.array([end for walk in found for end in (*walk, walk[-1] ^ 1)], np.intp)
+    lone = np.flatnonzero(degrees(links, count) == 0)
+    sizes = np.array([len(walk) + 1 for walk in found] + [1] * len(lone), np.intp)
+    return np.concatenate([end_nodes[ends], lone]), offsets_of(sizes)

@@ -1,0 +1,67 @@
+"""Any picture array to 8-bit grey, with transparency filled in."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..model import UpwriteError
+
+Grey = NDArray[np.uint8]
+
+MAX_PIXELS = 210_000_000
+BAND_PIXELS = 1 << 16  # a band of this size stays in the processor's cache through all its passes
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise UpwriteError(
+            f"the picture is {width} x {height} pixels; the limit is {MAX_PIXELS // 10**6} megapixels. "
+            "Scan it at a lower resolution, or crop it."
+        )
+
+
+def to_grey(picture: ArrayLike) -> Grey:
+    """(h, w) grey or (h, w, 1 to 4) grey, grey and alpha, RGB or RGBA."""
+    array = np.asarray(picture)
+    channels = array[..., None] if array.ndim == 2 else array
+    if channels.ndim != 3 or not 1 <= channels.shape[2] <= 4 or not array.size or array.dtype.kind not in "buif":
+        raise UpwriteError(
+            "a picture must be an array of numbers with the shape (height, width) or "
+            f"(height, width, 1 to 4), not {array.dtype} with the shape {array.shape}."
+        )
+    if array.shape[1:] == (2,):
+        raise UpwriteError("an (n, 2) array looks like points, not a picture. Pass ink_from_points(array).")
+    check_size(*channels.shape[1::-1])
+    pixels = _to_bytes(channels)
+    grey = _luma(pixels) if pixels.shape[2] > 2 else np.ascontiguousarray(pixels[..., 0])
+    if pixels.shape[2] % 2 == 0 and pixels[..., -1].min() < 255:
+        return _over_paper(grey, pixels[..., -1])
+    return grey
+
+
+def _to_bytes(array: NDArray[Any]) -> Grey:
+    if array.dtype == np.uint8:
+        return array
+    low, high = min(float(array.min()), 0.0), float(array.max())
+    if not np.isfinite(high - low):
+        raise UpwriteError("the picture holds NaN or infinite values. Replace them with the paper's value.")
+    # Only ratios to the paper matter, so the brightest value can stand for white at any bit depth.
+    return np.asarray((array - np.float32(low)) * np.float32(255 / ((high - low) or 1)) + 0.5).astype(np.uint8)
+
+
+def _luma(pixels: Grey) -> Grey:
+    grey = np.empty(pixels.shape[:2], np.uint8)
+    rows = BAND_PIXELS // grey.shape[1] + 1
+    for top in range(0, len(grey), rows):
+        band = pixels[top : top + rows].astype(np.uint16)
+        grey[top : top + rows] = (band[..., 0] * 77 + band[..., 1] * 150 + band[..., 2] * 29) >> 8
+    return grey
+
+
+def _over_paper(grey: Grey, alpha: Grey) -> Grey:
+    """Transparency is white paper, unless all that shows on it is light ink."""
+    shown = grey[alpha > alpha.max() // 2]
+    light_ink = 2 * len(shown) < grey.size and np.count_nonzero(shown < 160) < 0.002 * len(shown)
+    strength = grey if light_ink else 255 - grey
+    return (255 - strength.astype(np.uint16) * alpha // 255).astype(np.uint8)

@@ -1,0 +1,115 @@
+"""Inked lattice cells to Ink: which cells touch, and how wide the pen is at each."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..arrays import spread
+from ..model import Floats, Ink, Ints, Sheet, UpwriteError
+
+MAX_CELLS = 6_000_000  # several closely written pages; it keeps a trace within a few gigabytes
+
+
+def check_amount(cells: float) -> None:
+    if cells > MAX_CELLS:
+        raise UpwriteError(
+            f"there is too much ink to trace ({cells:,.0f} points; the limit is {MAX_CELLS:,}). "
+            "Trace a part of it at a time."
+        )
+
+
+def ink_from_cells(
+    columns: Ints, rows: Ints, weights: Floats, *, cell: float, corner: complex, sheet: Sheet
+) -> Ink:
+    """Cells come row by row, and count from 0. `corner` is the top left of cell (0, 0)."""
+    check_amount(len(rows))
+    points = np.column_stack([(columns + 0.5) * cell + corner.real, (rows + 0.5) * cell + corner.imag])
+    weights = weights.astype(np.float64)
+    if not len(rows):
+        return Ink(points, weights, weights, np.zeros((3, 0), np.intp), cell, cell, sheet)
+
+    right, across = _runs(rows, columns, weights)
+    below, down = _runs(columns, rows, weights)
+    below_right, falling = _runs(columns - rows + rows[-1], rows, weights)
+    below_left, rising = _runs(columns + rows, rows, weights)
+    # The shortest of four chords is within 8% of a line's width, and stays so inside a crossing.
+    widths = np.minimum(np.minimum(across, down), np.sqrt(2) * np.minimum(falling, rising))
+    widths = np.maximum(widths, 1) * cell
+    # One diagonal cuts the lattice into triangles; the other only matters where nothing is below.
+    below = np.where(below == np.arange(len(rows)), below_left, below)
+    touching = np.stack([right, below, below_right])
+    return Ink(points, weights, widths, touching, cell, _usual_width(widths), sheet)
+
+
+def _runs(lines: Ints, places: Ints, weights: Floats) -> tuple[Ints, Floats]:
+    """Along parallel lines of cells: each cell's successor, and the ink in the run that it is part of."""
+    order = np.argsort(lines.astype(np.min_scalar_type(int(lines.max()))), kind="stable")
+    lasts = np.flatnonzero(np.append((np.diff(places[order]) != 1) | (np.diff(lines[order]) != 0), True))
+    following = np.append(order[1:], 0)
+    following[lasts] = order[lasts]
+    totals = np.diff(np.cumsum(weights[order])[lasts], prepend=0)
+    successors, chords = np.empty_like(order), np.empty_like(weights)
+    successors[order] = following
+    chords[order] = np.repeat(totals, np.diff(lasts, prepend=-1))
+    return successors, chords
+
+
+def _usual_width(widths: Floats) -> float:
+    """The median over the line's length, not its area, so that a blot does not count for much."""
+    sample = np.sort(widths[:: len(widths) // 20_000 + 1])
+    length = np.cumsum(1 / sample)
+    return float(sample[np.searchsorted(length, length[-1] / 2)])
+
+
+def stamp(
+    places: Floats, reach: int, profile: Callable[[Floats], Floats], combine: np.ufunc
+) -> tuple[Ints, Ints, Floats]:
+    """Lay profile(distance) on the cells around each place: their columns, rows and combined values.
+
+    Places are in cells, at least `reach` from the top and left. Blank cells cost nothing.
+    """
+    stride = int(places[:, 0].max()) + reach + 1
+    rows, columns = (part - reach for part in spread(np.full(2 * reach + 1, 2 * reach + 1)))
+    keys, values = [], []
+    for batch in np.array_split(places, len(places) // 20_000 + 1):  # bounds the memory
+        x, y = batch[:, :1], batch[:, 1:]
+        column, row = x.astype(np.int64) + columns, y.astype(np.int64) + rows
+        value = profile(np.hypot(column + 0.5 - x, row + 0.5 - y))
+        key, value = _combined((row * stride + column)[value > 0], value[value > 0], combine)
+        keys.append(key)
+        values.append(value)
+    key, value = _combined(np.concatenate(keys), np.concatenate(values), combine)
+    return (key % stride).astype(np.intp), (key // stride).astype(np.intp), value
+
+
+def _combined(keys: Ints, values: Floats, combine: np.ufunc) -> tuple[Ints, Floats]:
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+    return keys[firsts], combine.reduceat(values[order], firsts)
+
+
+def blank(sheet: Sheet) -> Ink:
+    none = np.zeros(0, np.intp)
+    return ink_from_cells(none, none, np.zeros(0), cell=1.0, corner=0j, sheet=sheet)
+
+
+def checked_points(points: object) -> Floats:
+    """The caller's points as an (n, 2) array of finite floats."""
+    try:
+        array = np.asarray(points, np.float64)
+    except (TypeError, ValueError) as error:
+        raise UpwriteError("points must be numbers, in pairs of x and y.") from error
+    if array.size and (array.ndim != 2 or array.shape[1] != 2):
+        raise UpwriteError(f"points must have the shape (n, 2), not {array.shape}.")
+    if not (np.abs(array) < 1e15).all():
+        raise UpwriteError("a point is NaN, infinite or beyond 1e15. Remove it.")
+    return array.reshape(-1, 2)
+
+
+def sheet_around(points: Floats, margin: float, sheet: Sheet | None = None) -> Sheet:
+    """The smallest sheet that holds the points with a margin, and the given sheet too."""
+    low, high = points.min(0) - margin, points.max(0) + margin
+    if sheet:
+        low, high = np.minimum(low, sheet.origin), np.maximum(high, np.add(sheet.origin, (sheet.width, sheet.height)))
+    return Sheet(float(high[0] - low[0]), float(high[1] - low[1]), (float(low[0]), float(low[1])))

@@ -1,0 +1,47 @@
+"""Ink from pen samples. They are drawn as a picture, so the tracer never learns their order."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import spread
+from ..model import Ink, Sheet, UpwriteError
+from .lattice import blank, check_amount, checked_points, ink_from_cells, sheet_around, stamp
+
+PEN_CELLS = 4  # cells across the pen: enough to keep a gap of a quarter of its width open
+STAMP_SPACING = 0.7  # cells; the edge of the line then ripples by 0.03 cells
+LEAST_COVER = 0.4  # of a cell, for it to count as ink
+MAX_SPAN = 1e8  # pen widths; cell numbers must fit 32 bits
+
+
+def ink_from_pen(strokes: Iterable[ArrayLike], *, pen_width: float, sheet: Sheet | None = None) -> Ink:
+    """Draw (n, 2) arrays of pen samples with a round pen. The sheet grows to hold all the ink."""
+    if not 0 < pen_width < np.inf:
+        raise UpwriteError(f"pen_width must be a number above 0, not {pen_width}.")
+    paths = [path for path in map(checked_points, strokes) if len(path)]
+    if not paths:
+        return blank(sheet or Sheet(pen_width, pen_width))
+    samples = np.concatenate(paths)
+    if np.ptp(samples, axis=0).max() > MAX_SPAN * pen_width:
+        raise UpwriteError(f"the samples span over {MAX_SPAN:g} pen widths. Check pen_width and their units.")
+
+    cell, reach = pen_width / PEN_CELLS, PEN_CELLS // 2 + 1
+    corner = samples.min(0) - (reach + 1) * cell
+    steps = np.concatenate([np.diff(path, axis=0, append=path[-1:]) for path in paths]) / cell
+    lengths = np.hypot(*steps.T)
+    check_amount(lengths.sum() * PEN_CELLS)
+    counts = (lengths / STAMP_SPACING).astype(np.intp) + 1
+    sample, place = spread(counts)
+    places = (samples[sample] - corner) / cell + steps[sample] * (place / counts[sample])[:, None]
+
+    columns, rows, cover = stamp(places, reach, lambda away: PEN_CELLS / 2 + 0.5 - away, np.maximum)
+    inked = cover > LEAST_COVER
+    return ink_from_cells(
+        columns[inked],
+        rows[inked],
+        np.minimum(cover[inked], 1),
+        cell=cell,
+        corner=complex(*corner),
+        sheet=sheet_around(samples, pen_width, sheet),
+    )

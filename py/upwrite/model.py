@@ -1,0 +1,107 @@
+"""What flows between the stages, as plain data. Every length is in the input's own units, y down."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Complexes = NDArray[np.complexfloating[Any, Any]]
+
+
+class UpwriteError(Exception):
+    """A refusal. The message gives the cause, and what to do."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The rectangle that the writing lies on. A picture's starts at (0, 0)."""
+
+    width: float
+    height: float
+    origin: tuple[float, float] = (0.0, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    """Weighted points on a square lattice, row by row."""
+
+    points: Floats  # (n, 2)
+    weights: Floats  # (n,) darkness, up to 1
+    widths: Floats  # (n,) the pen's width at each point
+    touching: Ints  # (3, n) the points to the right, below and below right; its own index for none
+    cell: float  # the lattice's spacing
+    pen_width: float  # the width of most of the writing
+    sheet: Sheet
+
+
+@dataclass(frozen=True, eq=False)
+class Net:
+    """One state of the growing net of processors."""
+
+    nodes: Floats  # (n, 2) the weight vectors
+    links: Ints  # (m, 2)
+    widths: Floats  # (n,) the pen's width at each processor
+    owners: Ints  # for each ink point, the processor that won it
+    phase: int
+    parents: Floats  # (n, 2) where each processor stood, or was born, before this phase
+    inserted: Ints  # the processors that this phase inserted
+    merged: Ints  # the processors that this phase merged
+
+
+@dataclass(frozen=True, eq=False)
+class Ellipses:
+    """One Gaussian for each processor that was not pruned, linked as in the net."""
+
+    centres: Floats  # (n, 2)
+    covariances: Floats  # (n, 2, 2)
+    masses: Floats  # (n,) the area of ink that each explains
+    links: Ints  # (m, 2)
+    widths: Floats  # (n,) the pen's width
+    tips: Floats  # (n, 2) how far the pen went, where the line ends or turns sharply; else the centre
+
+
+@dataclass(frozen=True, eq=False)
+class Chunks:
+    """Runs of ellipses that form one line or arc. Neighbouring chunks share their end ellipse."""
+
+    members: Ints  # the ellipses of all chunks; chunk i has members[offsets[i] : offsets[i + 1]]
+    offsets: Ints  # (n + 1,)
+    surprises: Floats  # for each member, how badly it predicted its neighbours, in nats
+    starts: Floats  # (n, 2) the fitted curve: where it starts,
+    headings: Floats  # (n,) in which direction, in radians,
+    lengths: Floats  # (n,) how far it runs,
+    curvatures: Floats  # (n,) and its turn per unit length: 0 for a line, clockwise above 0
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    """The pen's path from landing to lifting. A dot has one point."""
+
+    points: Floats  # (n, 2) in writing order
+    widths: Floats  # (n,)
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """Strokes in writing order, and the layers that they came from (None when loaded from a file)."""
+
+    strokes: list[Stroke]
+    sheet: Sheet
+    net: Net | None = None
+    ellipses: Ellipses | None = None
+    chunks: Chunks | None = None
+
+    @property
+    def width(self) -> float:
+        return self.sheet.width
+
+    @property
+    def height(self) -> float:
+        return self.sheet.height
+
+    def __repr__(self) -> str:
+        return f"<Drawing of {len(self.strokes)} strokes on {self.width:g} x {self.height:g}>"
