@@ -1,0 +1,44 @@
+"""Build, serve and test Upwrite. Needs Python 3.11 and Node 20; fetches the rest itself."""
+
+import argparse
+import subprocess
+import sys
+
+from tools import checks, dependencies, server, site
+from tools.project import DIST, BuildError
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    job = parser.add_mutually_exclusive_group()
+    job.add_argument("--serve", action="store_true", help="build dist/, then serve it on this computer")
+    job.add_argument("--test", action="store_true", help="build dist/, then run linters and tests")
+    parser.add_argument("--slow", action="store_true", help="with --test: also run the tests marked slow")
+    parser.add_argument("--port", type=int, default=8000, help="with --serve (default 8000; 0 picks one)")
+    arguments = parser.parse_args()
+    if arguments.slow and not arguments.test:
+        parser.error("--slow goes with --test")
+    if not 0 <= arguments.port <= 65535:
+        parser.error("--port must be between 0 and 65535")
+    return arguments
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    try:
+        dependencies.install(for_tests=arguments.test)
+        site.build()
+        if arguments.test:
+            return checks.run_all(slow=arguments.slow)
+        if arguments.serve:
+            server.serve(DIST, arguments.port)
+    except (BuildError, subprocess.CalledProcessError) as error:
+        print(f"build.py: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The steps behind build.py. Those that it imports use the standard library only."""

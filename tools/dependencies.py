@@ -1,0 +1,51 @@
+"""Fetch the pinned dependencies through pip and npm, which check every file's hash."""
+
+import sys
+import venv
+
+from tools.project import (
+    NODE_MODULES,
+    PYTHON,
+    ROOT,
+    VENV,
+    WASM_WHEELS,
+    BuildError,
+    empty_folder,
+    node_program,
+    refresh,
+    run,
+)
+
+REQUIREMENTS = ROOT / "requirements"
+PIP = (PYTHON, "-m", "pip", "--quiet", "--disable-pip-version-check")
+# The interpreter inside the Pyodide release that package.json pins.
+WASM_TARGET = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
+
+
+def install(*, for_tests: bool) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036 - build.py runs on whatever `python3` is
+        raise BuildError("Python 3.11 or newer is needed.")
+    npm_lock = [ROOT / "package.json", ROOT / "package-lock.json"]
+    refresh(NODE_MODULES / ".installed", npm_lock, _install_node_packages)
+
+    lock = REQUIREMENTS / ("dev.txt" if for_tests else "build.txt")
+    refresh(VENV / f".installed-{lock.stem}", [lock], lambda: _install_python_packages(lock.name))
+    refresh(WASM_WHEELS / ".downloaded", [REQUIREMENTS / "wasm.txt"], _download_wasm_wheels)
+
+
+def _install_node_packages() -> None:
+    print("Installing Pyodide and the JavaScript tools into node_modules/", flush=True)
+    run(node_program("npm"), "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error")
+
+
+def _install_python_packages(lock_name: str) -> None:
+    print(f"Installing requirements/{lock_name} into .venv/", flush=True)
+    if not any(PYTHON.parent.glob("pip*")):
+        venv.create(VENV, with_pip=True, symlinks=sys.platform != "win32")
+    run(*PIP, "install", "--require-hashes", "-r", REQUIREMENTS / lock_name)
+
+
+def _download_wasm_wheels() -> None:
+    print("Downloading the WebAssembly wheels", flush=True)
+    options = ("--require-hashes", "--no-deps", "--only-binary=:all:", *WASM_TARGET)
+    run(*PIP, "download", *options, "-r", REQUIREMENTS / "wasm.txt", "-d", empty_folder(WASM_WHEELS))

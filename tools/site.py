@@ -1,0 +1,85 @@
+"""Assemble dist/. Folders carry a hash of their contents, so that a cache never mixes two releases."""
+
+import json
+import shutil
+import zipfile
+from pathlib import Path
+from string import Template
+
+from tools import runtime
+from tools.project import CACHE, DIST, PYODIDE, PYTHON, ROOT, empty_folder, files_in, fingerprint, run
+
+
+def build() -> None:
+    # Built aside, so that a failed build leaves the last good site in place.
+    site = empty_folder(CACHE / "site")
+    runtime_folder = _named_by_content(shutil.copytree(runtime.runtime_folder(), site / "runtime"))
+    app = _named_by_content(_write_app(site / "app", runtime_folder))
+    _write_entry_points(site, app)
+    _write_notices(site / "NOTICES.txt")
+    run(PYTHON, "-m", "hatchling", "build", "--target", "wheel", "--directory", site)
+    (site / ".nojekyll").touch()
+
+    shutil.rmtree(DIST, ignore_errors=True)
+    site.rename(DIST)
+    print(f"Built {DIST}", flush=True)
+
+
+def _named_by_content(folder: Path) -> Path:
+    return folder.rename(folder.with_name(f"{folder.name}-{fingerprint(files_in(folder))}"))
+
+
+def _write_app(app: Path, runtime_folder: Path) -> Path:
+    shutil.copytree(ROOT / "web", app, ignore=shutil.ignore_patterns("*.d.ts"))
+    shutil.copytree(ROOT / "static", app, ignore=shutil.ignore_patterns("index.html"), dirs_exist_ok=True)
+    (app / "core.pack").write_bytes(runtime.core_pack())
+    run(PYTHON, "-m", "tools.sample", app / "sample.json")
+    _write_manifest(app, runtime_folder)
+    return app
+
+
+def _write_manifest(app: Path, runtime_folder: Path) -> None:
+    """Tell the worker what to download; web/engine/manifest.d.ts describes the result."""
+
+    def entry(file: Path) -> dict[str, str | int]:
+        folder = ".." if file.parent == app else f"../../{file.parent.name}"
+        return {"path": f"{folder}/{file.name}", "bytes": file.stat().st_size}
+
+    manifest = {
+        "loader": entry(runtime_folder / "pyodide.js"),
+        "glue": entry(runtime_folder / "pyodide.asm.js"),
+        "wasm": entry(runtime_folder / "pyodide.asm.wasm"),
+        "stdlib": entry(runtime_folder / "stdlib.pack"),
+        "numpy": entry(runtime_folder / "numpy.pack"),
+        "core": entry(app / "core.pack"),
+        "lockFile": {
+            "info": json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"],
+            "packages": {},
+        },
+    }
+    (app / "engine" / "manifest.js").write_text(f"export default {json.dumps(manifest, indent=2)};\n")
+
+
+def _write_entry_points(site: Path, app: Path) -> None:
+    (site / "upwrite.js").write_text(f'export * from "./{app.name}/upwrite.js";\n')
+    # Preloading spares the page one round trip for each level of imports.
+    modules = [app / "upwrite.js", app / "engine" / "client.js", *files_in(app / "page", "*.js")]
+    links = (f'<link rel="modulepreload" href="{file.relative_to(site).as_posix()}">' for file in modules)
+    template = Template((ROOT / "static" / "index.html").read_text(encoding="utf-8"))
+    page = template.substitute(app=app.name).replace("<!-- module preloads -->", "\n    ".join(links))
+    (site / "index.html").write_text(page, encoding="utf-8")
+
+
+def _write_notices(target: Path) -> None:
+    """Join our licence, the texts in notices/ and those that NumPy's wheel carries."""
+    folder = ROOT / "notices"
+    texts = {"Contents": (folder / "README.md").read_bytes(), "Upwrite": (ROOT / "LICENSE").read_bytes()}
+    texts |= {file.stem: file.read_bytes() for file in files_in(folder, "*.txt")}
+    with zipfile.ZipFile(runtime.numpy_wheel()) as wheel:
+        for name in wheel.namelist():
+            _, is_licence, title = name.partition(".dist-info/licenses/")
+            if is_licence and not name.endswith("/"):
+                texts[f"NumPy: {title}"] = wheel.read(name)
+    rule = "=" * 80
+    sections = (f"{rule}\n{title}\n{rule}\n\n{text.decode()}\n" for title, text in texts.items())
+    target.write_text("\n".join(sections), encoding="utf-8-sig")  # the mark tells browsers the encoding
