@@ -1,0 +1,84 @@
+// Fetches the runtime's files side by side, counting bytes and watching for failure.
+
+/** @import { Asset } from "./manifest.js" */
+
+// Pyodide only logs some failures and then waits for ever, so silence has to count as one.
+const STALL_SECONDS = 60;
+
+/** @param {Asset} asset */
+export const addressOf = (asset) => new URL(asset.path, import.meta.url).href;
+
+export class Downloads {
+  #expected = 0;
+  #received = 0;
+  #reportedPercent = -1;
+  #stallTimer = 0;
+  #onProgress;
+  /** @type {(error: unknown) => void} */
+  #fail = () => {};
+  /** Rejects when any download fails or stalls. @type {Promise<never>} */
+  #failure = new Promise((_, reject) => {
+    this.#fail = reject;
+  });
+
+  /** @param {(fraction: number) => void} onProgress */
+  constructor(onProgress) {
+    this.#onProgress = onProgress;
+  }
+
+  /**
+   * The file's bytes, as they arrive.
+   * @param {Asset} asset
+   */
+  async stream(asset) {
+    this.#expected += asset.bytes;
+    const response = await fetch(addressOf(asset)).catch((error) => this.#abandon(error));
+    if (!response.ok || !response.body) return this.#abandon(`${response.url}: HTTP ${response.status}`);
+    const [counted, delivered] = response.body.tee();
+    counted.pipeTo(new WritableStream({ write: (chunk) => this.#count(chunk.length) })).catch(this.#fail);
+    return delivered;
+  }
+
+  /**
+   * The zip file inside a pack (see tools/runtime.py).
+   * @param {Asset} asset
+   */
+  async unpack(asset) {
+    const inflated = (await this.stream(asset)).pipeThrough(new DecompressionStream("gzip"));
+    return new Response(inflated).arrayBuffer().catch((error) => this.#abandon(error));
+  }
+
+  /**
+   * Wait for work that depends on the downloads, but not beyond their failure.
+   * @template T
+   * @param {Promise<T>} work
+   */
+  async guard(work) {
+    this.#restartStallTimer();
+    try {
+      return await Promise.race([work, this.#failure]);
+    } finally {
+      clearTimeout(this.#stallTimer);
+    }
+  }
+
+  /** @param {unknown} error */
+  #abandon(error) {
+    this.#fail(error);
+    return this.#failure;
+  }
+
+  /** @param {number} bytes */
+  #count(bytes) {
+    this.#restartStallTimer();
+    this.#received += bytes;
+    const percent = Math.min(100, Math.floor((100 * this.#received) / this.#expected));
+    if (percent > this.#reportedPercent) this.#onProgress(percent / 100);
+    this.#reportedPercent = percent;
+  }
+
+  #restartStallTimer() {
+    clearTimeout(this.#stallTimer);
+    this.#stallTimer = setTimeout(() => this.#fail("The download stalled."), 1000 * STALL_SECONDS);
+  }
+}

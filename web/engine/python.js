@@ -1,0 +1,62 @@
+// Starts Pyodide with NumPy and the core. For use in a worker only: it replaces `fetch`.
+import { addressOf, Downloads } from "./downloads.js";
+import manifest from "./manifest.js";
+
+/** @import { PyodideAPI } from "pyodide" */
+
+// Typed arrays reach the bridge as bytes, copied once into Python's memory.
+const CALL_BRIDGE = `
+from pyodide.ffi import JsBuffer
+from upwrite import bridge
+
+def call(name, *arguments):
+    return getattr(bridge, name)(*(a.to_bytes() if isinstance(a, JsBuffer) else a for a in arguments))
+
+call`;
+
+/**
+ * @param {(fraction: number) => void} onProgress
+ * @returns {Promise<{ call: (name: string, ...args: unknown[]) => any }>} Calls a function of bridge.py.
+ */
+export async function startPython(onProgress) {
+  const pyodide = await loadRuntime(onProgress);
+  const call = pyodide.runPython(CALL_BRIDGE);
+  return { call: (name, ...args) => call(name, ...args) };
+}
+
+/**
+ * Pyodide, with NumPy and the core ready to import.
+ * @param {(fraction: number) => void} onProgress
+ * @returns {Promise<PyodideAPI>}
+ */
+export function loadRuntime(onProgress) {
+  const downloads = new Downloads(onProgress);
+  return downloads.guard(assemble(downloads));
+}
+
+/** @param {Downloads} downloads */
+async function assemble(downloads) {
+  const wasm = downloads.stream(manifest.wasm);
+  const stdlib = downloads.unpack(manifest.stdlib);
+  const packages = [downloads.unpack(manifest.numpy), downloads.unpack(manifest.core)];
+
+  // Pyodide fetches these two itself, late and with no progress. It gets the running downloads instead.
+  const plainFetch = self.fetch;
+  self.fetch = async (address, options) => {
+    if (String(address) === addressOf(manifest.stdlib)) return new Response(await stdlib);
+    if (String(address) !== addressOf(manifest.wasm)) return plainFetch(address, options);
+    return new Response(await wasm, { headers: { "Content-Type": "application/wasm" } });
+  };
+
+  const [loader, glue] = await Promise.all([manifest.loader, manifest.glue].map((a) => import(addressOf(a))));
+  /** @type {PyodideAPI} */
+  const pyodide = await loader.loadPyodide({
+    indexURL: new URL(".", addressOf(manifest.wasm)).href,
+    stdLibURL: addressOf(manifest.stdlib),
+    lockFileContents: manifest.lockFile,
+    createPyodideModule: glue.default,
+  });
+  const extractDir = pyodide.runPython("import site; site.getsitepackages()[0]");
+  for (const archive of packages) pyodide.unpackArchive(await archive, "zip", { extractDir });
+  return pyodide;
+}

@@ -1,0 +1,60 @@
+// The layer strip, the timeline's controls and the caption.
+import { button, counted, element } from "./dom.js";
+
+/** @import { Moment, Timeline } from "./timeline.js" */
+
+const layerButtons = [...element("layers", HTMLElement).querySelectorAll("button")];
+const slider = element("timeline", HTMLInputElement);
+// A browser rounds the slider's value, so its far end may fall just short of the timeline's.
+const SLIDER_SLACK_SECONDS = 1e-6;
+
+/** @param {Timeline} timeline */
+export function connectDock(timeline) {
+  for (const layer of layerButtons) layer.onclick = () => timeline.choose(layer.value);
+  slider.oninput = () => timeline.seek(slider.valueAsNumber + SLIDER_SLACK_SECONDS);
+  button("play").onclick = () => timeline.toggle();
+  button("step-back").onclick = () => timeline.step(-1);
+  button("step-on").onclick = () => timeline.step(1);
+}
+
+/** @param {Timeline} timeline */
+export function updateDock(timeline) {
+  const { moment } = timeline;
+  for (const layer of layerButtons) {
+    layer.disabled = !timeline.has(layer.value);
+    layer.setAttribute("aria-pressed", String(layer.value === moment?.state.stage));
+  }
+  for (const control of [slider, button("play"), button("step-back"), button("step-on")]) {
+    control.disabled = !moment;
+  }
+  button("play").setAttribute("aria-label", timeline.playing ? "Pause" : "Play");
+  const caption = moment ? describe(moment) : "The stages of the trace will appear here.";
+  slider.max = String(timeline.duration);
+  slider.valueAsNumber = timeline.position;
+  slider.setAttribute("aria-valuetext", caption);
+  element("caption", HTMLElement).textContent = caption;
+}
+
+/** @param {Moment} moment */
+function describe({ state, number, of }) {
+  switch (state.stage) {
+    case "ink":
+      return `The ink as the tracer sees it: points in no order, from a pen ${Number(state.penWidth.toPrecision(2))} wide.`;
+    case "net": {
+      const inserted = state.inserted.length > 0 ? `, ${state.inserted.length} inserted (orange)` : "";
+      const merged = state.merged.length > 0 ? `, ${state.merged.length} merged (ringed)` : "";
+      return `Growth step ${number} of ${of}: ${counted(state.nodes.length / 2, "processor")}${inserted}${merged}.`;
+    }
+    case "ellipses":
+      return `Fitting step ${number} of ${of}: ${counted(state.ellipses.length / 5, "ellipse")}, each a Gaussian on the ink around it.`;
+    case "chunks": {
+      const arcs = state.arcs.filter(Boolean).length;
+      const lines = state.arcs.length - arcs;
+      return `${counted(lines, "line")} (blue) and ${counted(arcs, "arc")} (orange), cut where prediction fails.`;
+    }
+    case "strokes":
+      return state.drawing.strokes.length > 0
+        ? "The pen's path, one colour for each stroke. Press play to see how it was found."
+        : "No ink was found.";
+  }
+}

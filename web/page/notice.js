@@ -1,0 +1,54 @@
+// The one message that the page shows at a time, with at most one thing to do about it.
+import { UpwriteError } from "../upwrite.js";
+import { button, element } from "./dom.js";
+
+const notice = element("notice", HTMLElement);
+const text = element("notice-text", HTMLElement);
+const HINT_SECONDS = 8;
+let hintTimer = 0;
+
+button("notice-close").onclick = dismissNotice;
+
+export function dismissNotice() {
+  clearTimeout(hintTimer);
+  notice.hidden = true;
+  text.textContent = "";
+}
+
+/**
+ * A message that goes away by itself.
+ * @param {string} message
+ * @param {string} [label]
+ * @param {() => void} [action]
+ */
+export function showHint(message, label, action) {
+  show(message, false, label, action);
+  hintTimer = setTimeout(dismissNotice, 1000 * HINT_SECONDS);
+}
+
+/**
+ * @param {Error} error
+ * @param {() => void} retry
+ */
+export function showError(error, retry) {
+  if (error instanceof UpwriteError && error.code === "input") return show(error.message, true);
+  console.error(error, error.cause);
+  show(error.message, true, "Try again", retry);
+}
+
+/**
+ * @param {string} message
+ * @param {boolean} isError
+ * @param {() => void} [action]
+ */
+function show(message, isError, label = "", action = undefined) {
+  dismissNotice();
+  notice.hidden = false;
+  notice.classList.toggle("error", isError);
+  text.textContent = message;
+  button("notice-action").textContent = label;
+  button("notice-action").onclick = () => {
+    dismissNotice();
+    action?.();
+  };
+}

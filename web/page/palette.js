@@ -1,0 +1,16 @@
+/** @typedef {ReturnType<typeof readPalette>} Palette */
+
+/** The drawing colours of the current theme, from theme.css. */
+export function readPalette() {
+  const style = getComputedStyle(document.documentElement);
+  const colour = (/** @type {string} */ name) => style.getPropertyValue(name).trim();
+  return {
+    paper: colour("--paper"),
+    ink: colour("--ink"),
+    tracedInk: colour("--traced-ink"),
+    processor: colour("--processor"),
+    inserted: colour("--inserted"),
+    merged: colour("--merged"),
+    strokes: colour("--strokes").split(/\s+/),
+  };
+}

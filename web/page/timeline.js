@@ -1,0 +1,114 @@
+// One position says what is shown: it runs through every state that Python sent, and then the pen.
+import { clamp } from "./camera.js";
+
+/** @import { Drawing, Layer, PictureLayer } from "../engine/types.js" */
+/** @import { Result } from "./session.js" */
+/**
+ * @typedef {Exclude<Layer, PictureLayer> | { stage: "strokes", drawing: Drawing }} State
+ * @typedef {{ state: State, start: number, end: number }} Step Times are in seconds.
+ * @typedef {{ state: State, fraction: number, number: number, of: number }} Moment
+ *   `number` and `of` count the states of the same stage.
+ */
+
+const SECONDS = { ink: 0.5, net: 0.4, ellipses: 0.4, chunks: 0.9, strokes: 3 };
+
+export class Timeline {
+  position = 0;
+  playing = false;
+  /** @type {Step[]} */
+  #steps = [];
+  /** The stage that the user last chose, which more writing keeps on show. */
+  #chosenStage = "strokes";
+  #frame = 0;
+  #onChange;
+
+  /** @param {() => void} onChange */
+  constructor(onChange) {
+    this.#onChange = onChange;
+  }
+
+  get duration() {
+    return this.#steps.at(-1)?.end ?? 0;
+  }
+
+  /** @returns {Moment | undefined} */
+  get moment() {
+    const step = this.#steps.find(({ end }) => this.position <= end);
+    if (!step) return undefined;
+    const { state, start, end } = step;
+    const siblings = this.#stepsOf(state.stage);
+    const fraction = (this.position - start) / (end - start);
+    return { state, fraction, number: siblings.indexOf(step) + 1, of: siblings.length };
+  }
+
+  /** @param {string} stage */
+  has(stage) {
+    return this.#stepsOf(stage).length > 0;
+  }
+
+  /** @param {Result | undefined} result */
+  load(result) {
+    const layers = result?.layers.filter((layer) => layer.stage !== "picture") ?? [];
+    /** @type {State[]} */
+    const states = result ? [...layers, { stage: "strokes", drawing: result.drawing }] : [];
+    let time = 0;
+    this.#steps = states.map((state) => {
+      const start = time;
+      time += SECONDS[state.stage];
+      return { state, start, end: time };
+    });
+    this.settle();
+  }
+
+  /** @param {string} stage */
+  choose(stage) {
+    this.#chosenStage = stage;
+    this.settle();
+  }
+
+  /** Stop, and show the chosen stage complete. */
+  settle() {
+    this.seek(this.#stepsOf(this.#chosenStage).at(-1)?.end ?? this.duration);
+  }
+
+  /** @param {number} seconds */
+  seek(seconds) {
+    cancelAnimationFrame(this.#frame);
+    this.playing = false;
+    this.#moveTo(seconds);
+  }
+
+  /** Go to the end of the previous or the next state. @param {-1 | 1} direction */
+  step(direction) {
+    const ends = this.#steps.map(({ end }) => end);
+    const { position } = this;
+    const target =
+      direction > 0 ? ends.find((end) => end > position) : ends.findLast((end) => end < position);
+    this.seek(target ?? position);
+  }
+
+  toggle() {
+    if (this.playing) return this.seek(this.position);
+    const offset = this.position < this.duration ? this.position : 0;
+    const began = performance.now();
+    this.#chosenStage = "strokes";
+    const advance = () => {
+      const seconds = offset + (performance.now() - began) / 1000;
+      this.playing = seconds < this.duration;
+      if (this.playing) this.#frame = requestAnimationFrame(advance);
+      this.#moveTo(seconds);
+    };
+    advance();
+  }
+
+  /** @param {number} seconds */
+  #moveTo(seconds) {
+    this.position = clamp(seconds, 0, this.duration);
+    this.#onChange();
+  }
+
+  /** @param {string} stage */
+  #stepsOf(stage) {
+    return this.#steps.filter(({ state }) => state.stage === stage);
+  }
+}
