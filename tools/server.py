@@ -1,5 +1,6 @@
 """A static file server for trying the built site on this computer."""
 
+from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -10,6 +11,10 @@ from tools.project import BuildError
 class StaticFiles(SimpleHTTPRequestHandler):
     # Windows takes types from the registry, which can call JavaScript plain text.
     extensions_map = {".js": "text/javascript", ".mjs": "text/javascript"}  # noqa: RUF012
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # a tab was closed or reloaded in the middle of a download
+            super().handle()
 
     def log_message(self, format: str, *args: object) -> None:
         """Keep the terminal for the build's own messages."""

@@ -62,10 +62,14 @@ export class Downloads {
     }
   }
 
-  /** @param {unknown} error */
+  /**
+   * Never settles: `guard` reports the failure, once.
+   * @param {unknown} error
+   * @returns {Promise<never>}
+   */
   #abandon(error) {
     this.#fail(error);
-    return this.#failure;
+    return new Promise(() => {});
   }
 
   /** @param {number} bytes */

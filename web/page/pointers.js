@@ -13,6 +13,7 @@ import { boxAround, clamp } from "./camera.js";
  */
 
 const PALM_PIXELS = 70; // a contact wider than this is no fingertip
+const PALM_MILLISECONDS = 400; // a touch this soon after the pen was near is the writing hand
 const PINCH_START_PIXELS = 40; // a finger that has written further than this is not starting a pinch
 const WHEEL_PIXELS_PER_LINE = 20;
 const WHEEL_PIXELS_PER_DOUBLING = 100;
@@ -45,6 +46,7 @@ export class Pointers {
   #grips = new Map();
   /** Once a pen has been seen, touches only ever move the paper, and only in pairs. */
   #penSeen = false;
+  #penTime = -Infinity;
   #hands;
 
   /**
@@ -76,7 +78,7 @@ export class Pointers {
   #press(event) {
     const isTouch = event.pointerType === "touch";
     if (event.pointerType === "pen") this.#dismissTouches();
-    if (isTouch && Math.max(event.width, event.height) > PALM_PIXELS) return;
+    if (isTouch && this.#isPalm(event)) return;
 
     const stroke = this.#stroke;
     if (stroke) {
@@ -93,6 +95,11 @@ export class Pointers {
     }
   }
 
+  /** @param {PointerEvent} touch */
+  #isPalm({ width, height, timeStamp }) {
+    return Math.max(width, height) > PALM_PIXELS || timeStamp - this.#penTime < PALM_MILLISECONDS;
+  }
+
   /** The palm often lands before the pen does. */
   #dismissTouches() {
     this.#penSeen = true;
@@ -107,7 +114,10 @@ export class Pointers {
 
   /** @param {PointerEvent} event */
   #drag(event) {
-    if (event.pointerType === "pen" && !this.#penSeen) this.#dismissTouches(); // a hovering pen counts
+    if (event.pointerType === "pen") {
+      this.#penTime = event.timeStamp;
+      if (!this.#penSeen) this.#dismissTouches(); // a hovering pen counts
+    }
     if (event.pointerId === this.#stroke?.id) {
       // Coalesced events are missing or empty in some browsers.
       const samples = event.getCoalescedEvents?.() ?? [];

@@ -1,13 +1,15 @@
 // Draws the traced strokes, as far as the pen has got.
 
-/** @import { Drawing, Stroke } from "../engine/types.js" */
+/** @import { Drawing, Point, Stroke } from "../engine/types.js" */
 /** @import { Brush } from "./brush.js" */
 /** @import { Palette } from "./palette.js" */
 
-const MOST_NUMBERED = 40; // more numbers than this hide the writing
+const MOST_NUMBERED = 24; // more numbers than this hide the writing
+const LEAST_NUMBERED_PIXELS = 3.5; // as do numbers on writing whose pen is thinner than this
 const NUMBER_GAP_PIXELS = 11;
 // A stroke's width changes on screen only in steps of this share, which keeps paths long and fast.
-const WIDTH_STEP = 0.12;
+const WIDTH_STEP = 0.06;
+const SHORTEST_STEP_PIXELS = 2; // finer detail cannot be seen, and a page has 100,000 points
 
 /**
  * @param {Brush} brush
@@ -17,11 +19,13 @@ const WIDTH_STEP = 0.12;
  */
 export function drawStrokes(brush, palette, { strokes }, fraction) {
   let remaining = fraction * strokes.reduce((sum, stroke) => sum + stroke.points.length, 0);
+  const widest = () => Math.max(...strokes.map(({ widths }) => widths[widths.length >> 1]));
+  const numbered = strokes.length <= MOST_NUMBERED && widest() * brush.camera.scale >= LEAST_NUMBERED_PIXELS;
   for (const [index, stroke] of strokes.entries()) {
     if (remaining <= 0) break;
     const colour = palette.strokes[index % palette.strokes.length];
     const tip = drawStroke(brush, stroke, colour, Math.max(0, remaining - 1));
-    if (strokes.length <= MOST_NUMBERED) drawNumber(brush, stroke, colour, index + 1);
+    if (numbered) drawNumber(brush, stroke, colour, index + 1);
     remaining -= stroke.points.length;
     if (remaining < 0) {
       brush.outline(palette.ink, 1.5);
@@ -39,23 +43,33 @@ export function drawStrokes(brush, palette, { strokes }, fraction) {
  */
 function drawStroke(brush, { points, widths }, colour, segments) {
   const { scale } = brush.camera;
-  let [x, y] = points[0];
-  let pixels = Math.max(1, widths[0] * scale);
+  const last = Math.min(points.length - 1, Math.ceil(segments));
+  let tip = points[0];
+  let pixels = widths[0] * scale;
   brush.outline(colour, pixels);
-  if (points.length === 1) brush.line(x, y, x, y);
-  for (let i = 1; i < points.length && i - 1 < segments; i++) {
-    const wanted = Math.max(1, widths[i] * scale);
-    if (Math.abs(wanted - pixels) > Math.max(0.5, WIDTH_STEP * pixels)) {
-      pixels = wanted;
+  if (last === 0) brush.polyline([tip]);
+  for (let i = 1; i <= last; i++) {
+    const point = i > segments ? between(points[i], points[i - 1], i - segments) : points[i];
+    const step = (Math.abs(point[0] - tip[0]) + Math.abs(point[1] - tip[1])) * scale;
+    if (step < SHORTEST_STEP_PIXELS && i < last) continue;
+    if (Math.abs(widths[i] * scale - pixels) > Math.max(0.5, WIDTH_STEP * pixels)) {
+      pixels = widths[i] * scale;
       brush.outline(colour, pixels);
     }
-    const [fromX, fromY] = [x, y];
-    [x, y] = points[i];
-    const unwritten = i - segments;
-    if (unwritten > 0) [x, y] = [x + (fromX - x) * unwritten, y + (fromY - y) * unwritten];
-    brush.line(fromX, fromY, x, y);
+    brush.line(tip[0], tip[1], point[0], point[1]);
+    tip = point;
   }
-  return [x, y];
+  return tip;
+}
+
+/**
+ * @param {Point} from
+ * @param {Point} to
+ * @param {number} share
+ * @returns {Point}
+ */
+function between(from, to, share) {
+  return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
 }
 
 /**

@@ -1,0 +1,67 @@
+import os
+import shutil
+from contextlib import closing, contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tools.project import DIST, PYTHON, run
+
+from .app import App
+from .host import Host
+
+BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+HANG_MILLISECONDS = 60_000
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not (DIST / "index.html").exists():
+        pytest.fail("dist/ is missing: run `python3 build.py` first.")
+    expect.set_options(timeout=HANG_MILLISECONDS)
+    path = os.environ.get("UPWRITE_CHROMIUM") or next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
+    if path is None:
+        run(PYTHON, "-m", "playwright", "install", "--only-shell", "chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@contextmanager
+def watched_page(browser, host, **options):
+    """A page that fails its test if it throws, or if it or its worker asks another origin for anything."""
+    addresses, errors = [], []
+    with browser.new_context(viewport={"width": 1100, "height": 760}, **options) as context:
+        context.set_default_timeout(HANG_MILLISECONDS)
+        context.on("request", lambda request: addresses.append(request.url))
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        yield page
+    assert [url for url in addresses if not url.removeprefix("blob:").startswith(host.origin + "/")] == []
+    assert errors == []
+
+
+@pytest.fixture
+def host():
+    with closing(Host()) as host:
+        yield host
+
+
+@pytest.fixture
+def unopened_app(browser, host):
+    """For tests that set up a fault before they call `visit`."""
+    with watched_page(browser, host, has_touch=True, reduced_motion="reduce") as page:
+        yield App(page, host.site)
+
+
+@pytest.fixture
+def app(unopened_app):
+    return unopened_app.visit()
+
+
+@pytest.fixture(scope="module")
+def foreign_page(browser):
+    """Somebody else's page, which has imported dist/upwrite.js as `upwrite`."""
+    with closing(Host()) as host, watched_page(browser, host) as page:
+        page.goto(host.origin + "/tests/")
+        page.evaluate("async (url) => { window.upwrite = await import(url); }", host.site + "upwrite.js")
+        yield page

@@ -1,0 +1,56 @@
+"""Small drawings with known answers, as pen strokes and as picture files."""
+
+import io
+
+import numpy as np
+from PIL import ExifTags, Image, ImageDraw
+
+
+def line(start, end, samples=9):
+    return np.linspace(start, end, samples).tolist()
+
+
+PLUS = [line((400, 300), (600, 300)), line((500, 200), (500, 400))]
+THREE_BARS = [line((100, y), (500, y)) for y in (100, 200, 300)]
+
+
+def picture(strokes, size=(640, 480), pen_width=7):
+    """Dark ink on white, drawn large and reduced so that its edges are smooth."""
+    zoom = 3
+    image = Image.new("L", (size[0] * zoom, size[1] * zoom), 255)
+    draw = ImageDraw.Draw(image)
+    for stroke in strokes:
+        points = [(x * zoom, y * zoom) for x, y in stroke]
+        draw.line(points, fill=20, width=pen_width * zoom)
+        for point in points:
+            draw.circle(point, pen_width * zoom / 2, fill=20)
+    return image.reduce(zoom)
+
+
+def encoded(image, kind="PNG", **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return file.getvalue()
+
+
+def png(strokes):
+    return encoded(picture(strokes))
+
+
+def sideways_jpeg(image):
+    """Stored on its side, as a phone does, with the tag that turns it upright."""
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    return encoded(image.transpose(Image.Transpose.ROTATE_90), "JPEG", exif=exif, quality=95)
+
+
+def point_table(strokes, shift=0):
+    """A CSV of points that fill a pen's track along straight strokes."""
+    nib = np.array([(x, y) for x in range(-2, 3) for y in range(-2, 3)])
+    centres = np.vstack([np.linspace(stroke[0], stroke[-1], 500) for stroke in strokes]).round()
+    points = np.unique((centres[:, None] + nib).reshape(-1, 2), axis=0) + shift
+    return "\n".join(["x,y", *(f"{x},{y}" for x, y in points)]).encode()
+
+
+def read_picture(content):
+    return np.asarray(Image.open(io.BytesIO(content)).convert("RGB"))

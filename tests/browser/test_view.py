@@ -1,0 +1,125 @@
+"""The sample, the layers, the timeline, and moving the paper."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from .figures import PLUS, THREE_BARS, line, png
+
+LAYERS = ["Ink", "Net", "Ellipses", "Chunks", "Strokes"]
+WATCH_LAYERS = """() => {
+  window.shownLayers = new Set();
+  const note = () => shownLayers.add(document.querySelector("#layers [aria-pressed=true]")?.textContent);
+  new MutationObserver(note).observe(document.querySelector("#caption"), { childList: true });
+}"""
+
+
+def chosen_layer(app):
+    return app.page.get_by_role("group", name="Layers").get_by_role("button", pressed=True)
+
+
+@pytest.fixture
+def plus(app):
+    """The page with a traced plus sign, showing only its ink."""
+    app.write(PLUS)
+    app.expect_status("2 strokes")
+    app.button("Ink").click()
+    return app
+
+
+def test_the_sample_shows_five_different_layers_without_python(unopened_app, host):
+    host.python_allowed.clear()
+    app = unopened_app.visit()
+    expect(app.page.get_by_label("Drawing area")).to_be_visible()
+    views = []
+    for layer in LAYERS:
+        app.button(layer).click()
+        expect(chosen_layer(app)).to_have_text(layer)
+        views.append(app.look())
+    assert not any(np.array_equal(a, b) for a, b in combinations(views, 2))
+
+
+def test_overlays_lie_on_ink_that_has_negative_coordinates(app):
+    app.button("Clear").click()
+    app.page.mouse.move(500, 300)
+    app.page.mouse.wheel(-700, -500)
+    app.look()
+    app.write(PLUS)
+    app.expect_status("2 strokes")
+    for layer in ["Net", "Ellipses", "Chunks"]:
+        app.button(layer).click()
+        assert app.marked_box() == pytest.approx([400, 200, 600, 400], abs=6), layer
+
+
+def test_the_timeline_steps_and_scrubs_through_the_states(app):
+    app.button("Ink").click()
+    for number in (1, 2):
+        app.button("Next step").click()
+        expect(app.caption).to_contain_text(f"Growth step {number} of")
+    app.button("Previous step").click()
+    expect(app.caption).to_contain_text("Growth step 1 of")
+    for key, layer in [("End", "Strokes"), ("Home", "Ink")]:
+        app.page.get_by_role("slider", name="Timeline").press(key)
+        expect(chosen_layer(app)).to_have_text(layer)
+
+
+def test_the_growth_plays_after_a_picture_but_not_after_writing(app):
+    app.page.emulate_media(reduced_motion="no-preference")
+    app.write(PLUS)
+    app.expect_status("2 strokes")
+    assert chosen_layer(app).text_content() == "Strokes"
+    app.page.evaluate(WATCH_LAYERS)
+    app.open("bars.png", png(THREE_BARS))
+    expect(app.button("Pause")).to_be_visible()
+    expect(app.button("Play")).to_be_visible()
+    assert set(app.page.evaluate("[...shownLayers]")) >= set(LAYERS)
+    expect(chosen_layer(app)).to_have_text("Strokes")
+
+
+def test_more_writing_keeps_the_chosen_layer(plus):
+    plus.button("Net").click()
+    plus.write([line((700, 200), (700, 400))])
+    plus.expect_status("3 strokes")
+    expect(chosen_layer(plus)).to_have_text("Net")
+
+
+def test_the_move_tool_pans_and_later_ink_lands_under_the_pen(plus):
+    plus.button("Move").click()
+    plus.write([line((700, 300), (600, 350))], "mouse")
+    assert plus.marked_box() == pytest.approx([298, 248, 501, 451], abs=1)
+    plus.button("Write").click()
+    plus.button("Zoom in").click()
+    plus.write([line((800, 300), (900, 300))])
+    plus.expect_status("3 strokes")
+    assert plus.marked_box()[2] == pytest.approx(902, abs=1)
+
+
+def test_two_fingers_zoom_about_their_centre_without_drawing(app):
+    app.write(PLUS, "touch")
+    app.expect_status("2 strokes")
+    app.button("Ink").click()
+    app.touch("Start", (450, 300))
+    app.touch("Start", (450, 300), (550, 300))
+    app.touch("Move", (400, 300), (600, 300))
+    app.touch("End")
+    assert app.marked_box() == pytest.approx([296, 96, 703, 503], abs=2)
+
+
+@pytest.mark.parametrize("size", [(320, 568), (844, 390), (820, 1180)])
+def test_controls_fit_the_screen_without_overlapping(app, size):
+    app.page.set_viewport_size({"width": size[0], "height": size[1]})
+    boxes = [control.bounding_box() for control in app.page.locator("button:visible, .button, #status").all()]
+    corners = np.array([[b["x"], b["y"], b["x"] + b["width"], b["y"] + b["height"]] for b in boxes]).round()
+    assert (corners >= 0).all() and (corners[:, 2:] <= size).all()
+    for a, b in combinations(corners, 2):
+        assert (np.minimum(a[2:], b[2:]) <= np.maximum(a[:2], b[:2])).any()
+
+
+def test_the_about_box_links_to_the_licences(app):
+    app.button("About Upwrite").click()
+    address = app.page.get_by_role("link", name="Licences").evaluate("(link) => link.href")
+    notices = app.page.request.get(address).text()
+    for title in ["Mozilla Public License", "PYTHON SOFTWARE FOUNDATION LICENSE", "NumPy Developers"]:
+        assert title in notices
