@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from upwrite import bridge
 
-WIDTH, HEIGHT, PEN_WIDTH = 900, 440, 7.5
+WIDTH, HEIGHT, PEN_WIDTH = 900, 470, 7.5
 SLANT = 0.2  # how far a letter leans to the right, for each unit of its height
-BASELINE, LEFT = 270, 60
+BASELINE, LEFT = 260, 52
 POINTS_PER_CURVE = 24
 
 # "Upwrite". Each stroke is a start, then two control points and an end for each cubic Bézier curve.
