@@ -3,6 +3,7 @@
 Inside a stage a point is the complex number x + iy: one gather fetches it, and one product turns it.
 """
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -79,3 +80,20 @@ def places_in_runs(offsets: Ints) -> tuple[Ints, Ints, Ints]:
     counts = np.diff(offsets)
     run, before = spread(counts)
     return run, before, counts[run] - 1 - before
+
+
+def ends_of_runs(offsets: Ints) -> Ints:
+    """For runs laid end to end: the first item of run i at 2i, and its last at 2i + 1."""
+    return np.column_stack([offsets[:-1], offsets[1:] - 1]).ravel()
+
+
+def flatten(runs: list[list[int]]) -> tuple[Ints, Ints]:
+    """Lists laid end to end, and their offsets."""
+    sizes = np.array([len(run) for run in runs], np.intp)
+    return np.fromiter(chain.from_iterable(runs), np.intp), offsets_of(sizes)
+
+
+def weighted_median(values: Floats, weights: Floats) -> float:
+    order = np.argsort(values)
+    running = np.cumsum(weights[order], dtype=np.float64)
+    return float(values[order[np.searchsorted(running, running[-1] / 2)]])

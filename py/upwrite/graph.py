@@ -4,13 +4,17 @@ from collections import defaultdict
 
 import numpy as np
 
-from .arrays import offsets_of, renumber, spread
+from .arrays import flatten, offsets_of, renumber, spread
 from .model import Floats, Ints
 
 
+def _keys(a: Ints, b: Ints, count: int) -> Ints:
+    return np.minimum(a, b).astype(np.int64) * count + np.maximum(a, b)
+
+
 def unique_links(a: Ints, b: Ints, count: int) -> Ints:
-    """The links from a to b, each once and lower node first, without links from a node to itself."""
-    keys = np.sort((np.minimum(a, b).astype(np.int64) * count + np.maximum(a, b))[a != b])
+    """The links from a to b, sorted, each once and lower node first, without links from a node to itself."""
+    keys = np.sort(_keys(a, b, count)[a != b])
     first = np.ones(len(keys), bool)
     first[1:] = keys[1:] != keys[:-1]
     return np.column_stack(np.divmod(keys[first], max(count, 1))).astype(np.intp)
@@ -33,9 +37,9 @@ def neighbours_of(nodes: Ints, links: Ints, count: int) -> tuple[Ints, Ints]:
     return index, around[offsets[nodes][index] + place]
 
 
-def components(a: Ints, b: Ints, count: int) -> Ints:
-    """Number the connected pieces of the graph whose links run from a to b."""
-    root = np.arange(count)
+def components(links: Ints, count: int) -> Ints:
+    """For each node, the number of its connected piece."""
+    root, (a, b) = np.arange(count), links.T
     while len(a):
         root[np.maximum(a, b)] = np.minimum(a, b)
         while (root != (higher := root[root])).any():
@@ -50,13 +54,13 @@ def without_triangles(links: Ints, costs: Floats, count: int) -> Ints:
     """Open every triangle, costliest link first, keeping the graph's pieces and its larger loops.
 
     A link can go when one node touches both its ends and every other node that does.
+    The links must be as `unique_links` gives them.
     """
-    forks = degrees(links, count) > 2
-    suspects = np.flatnonzero(forks[links].any(1) | _in_lone_triangle(links, count))
+    link, third = neighbours_of(links[:, 0], links, count)
+    keys = np.append(_keys(links[:, 0], links[:, 1], count), -1)
+    closing = _keys(links[link, 1], third, count)
+    suspects = np.flatnonzero(np.bincount(link[keys[np.searchsorted(keys[:-1], closing)] == closing]))
     around: defaultdict[int, set[int]] = defaultdict(set)
-    near = np.zeros(count, bool)
-    near[links[suspects]] = True
-    suspects = np.flatnonzero(near[links].all(1))
     suspects = suspects[np.argsort(-costs[suspects], kind="stable")]
     waiting = list(zip(suspects.tolist(), *links[suspects].T.tolist(), strict=True))
     for _, a, b in waiting:
@@ -75,11 +79,6 @@ def without_triangles(links: Ints, costs: Floats, count: int) -> Ints:
                 blocked.append((link, a, b))
         waiting = blocked if opened else []
     return links[kept]
-
-
-def _in_lone_triangle(links: Ints, count: int) -> Ints:
-    piece = components(links[:, 0], links[:, 1], count)
-    return (np.bincount(piece) == 3)[piece[links[:, 0]]]
 
 
 def walks(partners: list[int]) -> list[list[int]]:
@@ -120,7 +119,6 @@ def branches(links: Ints, count: int) -> tuple[Ints, Ints]:
     """
     end_nodes = links.ravel()
     found = walks(partners_at_bends(end_nodes, count).tolist())
-    ends = np.array([end for walk in found for end in (*walk, walk[-1] ^ 1)], np.intp)
+    ends, offsets = flatten([[*walk, walk[-1] ^ 1] for walk in found])
     lone = np.flatnonzero(degrees(links, count) == 0)
-    sizes = np.array([len(walk) + 1 for walk in found] + [1] * len(lone), np.intp)
-    return np.concatenate([end_nodes[ends], lone]), offsets_of(sizes)
+    return np.append(end_nodes[ends], lone), np.append(offsets, offsets[-1] + 1 + np.arange(len(lone)))

@@ -14,7 +14,7 @@ from .space import surprise, upwrite
 TURN_SPREAD = 0.25
 SIDE_SPREAD = 0.12
 PERSISTENCE = 0.6  # the share of one turn that carries on into the next
-MOST_SURPRISE = 8.0  # nats, from both sides together
+MOST_SURPRISE = 6.0  # nats, from both sides together
 # Pen widths.
 MOST_DRIFT = 0.5  # between a chunk's ellipses and its fitted curve
 STRAIGHT = 0.3  # an arc that bulges less is a line

@@ -5,31 +5,34 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..arrays import along, argmax_by, as_complex, as_points, renumber, sum_by, unit
-from ..graph import degrees, neighbours_of
+from ..graph import components, degrees, neighbours_of
 from ..model import Bools, Complexes, Ellipses, Ink, Net
 from .gaussians import Gaussians, log_densities, maximise, responsibilities
 
 EM_STEPS = 2
 SPECK = 0.25  # of the usual pen width squared; a dot of the pen has three times as much ink
-SPUR = 1.0  # pen widths from a fork; a line that ends any closer is a bump on the side of another
+SPUR = 0.8  # pen widths from a fork; a line that ends any closer is a bump on the side of another
 SHARP = 0.6  # length of the sum of two links' directions, from which a bend has a tip: a turn of 35 degrees
 CAP = 0.4  # pen widths; the outermost ink to this depth shows on which side a tip lies
-TIP_DEPTH = 0.5
+TIP_DEPTH = 0.55
 
 
 def fit_ellipses(ink: Ink, net: Net) -> Iterator[Ellipses]:
-    """Yield the ellipses of the bare cells, then after each step of EM. The last are pruned."""
+    """Yield the ellipses at the start, then after each step of EM. The last are pruned."""
     count, places = len(net.nodes), as_complex(ink.points)
     least_variance = ink.cell**2 / 12  # that of the square which an ink point stands for
-    gaussians = maximise(places, ink.weights, net.owners, count, least_variance)
+    nodes = as_complex(net.nodes)
 
     # A point can pass to the neighbours of its processor on the side where it lies.
     points, rivals = neighbours_of(net.owners, net.links, count)
-    homes = gaussians.centres[net.owners[points]]
-    facing = np.flatnonzero(along(places[points] - homes, gaussians.centres[rivals] - homes) > 0)
+    homes = nodes[net.owners[points]]
+    facing = np.flatnonzero(along(places[points] - homes, nodes[rivals] - homes) > 0)
     points = np.concatenate([np.arange(len(places)), points[facing]])
     which = np.concatenate([net.owners, rivals[facing]])
     pair_places, pair_weights = places[points], ink.weights[points]
+    # Even shares make each ellipse start long, with an axis: a bare cell is about as long as it is wide.
+    shares = 1 / np.bincount(points)[points]
+    gaussians = maximise(pair_places, pair_weights * shares, which, count, least_variance)
 
     for _ in range(EM_STEPS if count else 0):
         yield _ellipses(ink, net, gaussians, gaussians.centres, np.ones(count, bool))
@@ -74,7 +77,8 @@ def _tips(ink: Ink, net: Net, gaussians: Gaussians) -> Complexes:
 def _needed(ink: Ink, net: Net, gaussians: Gaussians, tips: Complexes) -> Bools:
     """All but the specks and the spurs."""
     degree = degrees(net.links, len(net.nodes))
-    needed = (degree > 0) | (gaussians.masses * ink.cell**2 > SPECK * ink.pen_width**2)
+    pieces = components(net.links, len(net.nodes))
+    needed = (np.bincount(pieces, gaussians.masses) * ink.cell**2 > SPECK * ink.pen_width**2)[pieces]
     ends, forks = np.vstack([net.links, net.links[:, ::-1]]).T
     stubby = np.abs(tips[ends] - gaussians.centres[forks]) < SPUR * net.widths[forks]
     needed[ends[stubby & (degree[ends] == 1) & (degree[forks] > 2)]] = False

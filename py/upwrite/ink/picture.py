@@ -15,6 +15,7 @@ LEAST_DARKNESS = 0.08  # anything fainter is the paper's own texture
 NOISE_MARGIN = 2.0  # ink is this many times darker than the darkest pixel of a usual blank tile
 FAINTEST = 0.35  # of the usual ink's darkness; rules and show-through are fainter
 EDGE = 0.45  # of a line's own darkness: where its edge lies
+THIN = 0.1
 DIM = 0.4  # of the brightest paper; noise in dimmer places is not amplified further
 LEAST_PEN = 3.0  # pixels; a picture is reduced until its thinnest pen is about this wide
 
@@ -86,4 +87,4 @@ def _thin_pen(inked: Bools) -> float:
         edges = np.flatnonzero(sample[1:] != sample[:-1])
         runs.append((edges[1::2] - edges[::2]).repeat(len(lines) // 128 + 1))
     lengths = np.concatenate(runs)
-    return float(np.partition(lengths, len(lengths) // 4)[len(lengths) // 4]) if len(lengths) else 0.0
+    return float(np.partition(lengths, int(len(lengths) * THIN))[int(len(lengths) * THIN)]) if len(lengths) else 0.0

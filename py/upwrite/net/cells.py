@@ -23,13 +23,12 @@ def connected(ink: Ink, labels: Ints) -> Ints:
     starts[1:] = (labels[1:] != labels[:-1]) | (ink.touching[0, :-1] != np.arange(1, len(labels)))
     runs = renumber(starts)
     # Two runs that touch do so at the start of one of them.
-    above, below = [], []
+    links = []
     for touched in ink.touching[1:]:
         meeting = np.flatnonzero(starts | starts[touched])
         meeting = meeting[labels[meeting] == labels[touched[meeting]]]
-        above.append(runs[meeting])
-        below.append(runs[touched[meeting]])
-    return components(np.concatenate(above), np.concatenate(below), runs[-1] + 1)[runs]
+        links.append([runs[meeting], runs[touched[meeting]]])
+    return components(np.hstack(links).T, runs[-1] + 1)[runs]
 
 
 def links_between(ink: Ink, owners: Ints, count: int) -> Ints:

@@ -11,10 +11,10 @@ from ..model import Bools, Complexes, Floats, Ink, Ints, Net
 from . import cells
 
 # In pen widths. Below DELTA1, processors would sit side by side across a line.
-DELTA1 = 1.0
-DELTA2 = 2.1
-REACH = 1.3  # ink further than this from its processor gets a new one
-STARVED = 0.35  # pen widths squared; a processor with less ink is merged
+DELTA1 = 0.7
+DELTA2 = 1.35
+REACH = 1.0  # ink further than this from its processor gets a new one
+STARVED = 0.2  # pen widths squared; a processor with less ink is merged
 SETTLED = 0.05  # a processor that moves less has converged
 GROWING_PHASES = 3
 PHASES = 5
@@ -63,7 +63,8 @@ def _settle(ink: Ink, owners: Ints) -> _State:
     masses = np.bincount(owners, ink.weights)
     count = len(masses)
     nodes = sum_by(owners, as_complex(ink.points) * ink.weights, count) / masses
-    widths = np.bincount(owners, ink.widths * ink.weights) / masses
+    # A harmonic mean, as the long chords inside a junction would coarsen the net just where it must be fine.
+    widths = masses / np.bincount(owners, ink.weights / ink.widths)
     return _State(owners, nodes, masses * ink.cell**2, widths, cells.links_between(ink, owners, count))
 
 

@@ -1,19 +1,33 @@
 """Smooth curves through the places along each stroke, with only as many points as their bends need."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..arrays import as_points, offsets_of, places_in_runs, spread, unit
 from ..model import Bools, Complexes, Floats, Ints, Stroke
 
 TOLERANCE = 0.02  # pen widths between a curve and the polyline that stands for it
-UNBEND = 0.04
-SMOOTH = 0.0
+SLACK = 0.5  # pen widths; the most that a place in a junction is moved to straighten its line
+UNBEND = 0.08  # of a place's bend; the centre of a curved piece of ink lies this far inside the curve
+SMOOTHING = 0.3  # of the way to an arc; more would overshoot on a zigzag
+NOISE = 1.5  # times the median miss; a greater one is the writer's doing
 
 
-def draw_curves(places: Complexes, widths: Floats, corners: Bools, offsets: Ints) -> list[Stroke]:
-    """Strokes from runs of places laid end to end. The ends of each run count as corners."""
+class Paths(NamedTuple):
+    """The places along all strokes, end to end."""
+
+    places: Complexes
+    widths: Floats
+    corners: Bools  # the ends of each stroke count as corners
+    forks: Bools
+    offsets: Ints
+
+
+def draw_curves(paths: Paths) -> list[Stroke]:
+    corners, offsets = paths.corners, paths.offsets
     _, _, after = places_in_runs(offsets)
-    places = _unbent(places, corners)
+    places, widths = _smoothed(_through_forks(paths), corners), _pen_widths(paths)
     steps = (np.roll(places, -1) - places) * (after > 0)
     lengths, ways = np.abs(steps), unit(steps)
     tangents = unit(ways * np.roll(lengths, 1) + np.roll(ways, 1) * lengths)
@@ -36,10 +50,34 @@ def draw_curves(places: Complexes, widths: Floats, corners: Bools, offsets: Ints
     return [Stroke(rows[start:stop], widths[start:stop]) for start, stop in zip(bounds, bounds[1:], strict=False)]
 
 
-def _unbent(places: Complexes, corners: Bools) -> Complexes:
-    """The centre of a curved piece of ink lies inside the curve; move it back onto the line."""
+def _through_forks(paths: Paths) -> Complexes:
+    """Other lines pull a junction's ellipses aside; put them back between their neighbours."""
+    loose = np.flatnonzero(paths.forks & ~paths.corners)
+    places, homes, slack = paths.places.copy(), paths.places[loose], SLACK * paths.widths[loose]
+    for _ in range(3):  # a junction can have several in a row
+        places[loose] = homes + _at_most((places[loose - 1] + places[loose + 1]) / 2 - homes, slack)
+    return places
+
+
+def _smoothed(places: Complexes, corners: Bools) -> Complexes:
+    """Move each place toward the arc that its neighbours predict: the paper's smoothing."""
     back, ahead = np.roll(places, 1) - places, np.roll(places, -1) - places
-    shorter = np.minimum(np.abs(back), np.abs(ahead))
-    bend = (unit(back) + unit(ahead)) * shorter * ~corners
+    bends = (unit(back) + unit(ahead)) * np.minimum(np.abs(back), np.abs(ahead)) * ~corners
     free = ~(corners | np.roll(corners, 1) | np.roll(corners, -1))
-    return places - UNBEND * bend + SMOOTH * free * (bend - (np.roll(bend, 1) + np.roll(bend, -1)) / 2)
+    misses = (bends - (np.roll(bends, 1) + np.roll(bends, -1)) / 2) * free
+    noise = NOISE * np.median(np.abs(misses[free])) if free.any() else 0.0
+    moves = SMOOTHING * _at_most(misses, noise)
+    return places + moves - UNBEND * (bends - 3 * moves)
+
+
+def _at_most(vectors: Complexes, lengths: Floats | float) -> Complexes:
+    return unit(vectors) * np.minimum(np.abs(vectors), lengths)
+
+
+def _pen_widths(paths: Paths) -> Floats:
+    """The median of five places along the stroke, since ink measures too wide at forks and thin at ends."""
+    run, before, after = places_in_runs(paths.offsets)
+    last = before + after
+    window = np.minimum(np.minimum(before - 2, last - 4).clip(0)[:, None] + np.arange(5), last[:, None])
+    widths: Floats = np.sort(paths.widths[paths.offsets[run, None] + window], axis=1)[:, 2]
+    return widths

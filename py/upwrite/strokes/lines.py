@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import as_complex, offsets_of, places_in_runs, sum_by, unit
+from ..arrays import as_complex, ends_of_runs, flatten, unit
 from ..graph import degrees, partners_at_bends, walks
 from ..model import Chunks, Complexes, Ellipses, Floats, Ints
 
-HEADING_SPAN = 2  # links over which a line's heading is taken
+# Pen widths from a line's end. A fork bends the line near it, so its heading is taken between these.
+NEAR = 0.8
+FAR = 2.5
 
 
 class Lines(NamedTuple):
@@ -17,7 +19,7 @@ class Lines(NamedTuple):
     members: list[list[int]]
     lengths: Floats  # in pen widths
     nodes: Ints  # the ellipse at the end
-    degrees: Ints  # its links: 0 for a dot, 1 for a free end, 2 for a ring, more for a fork
+    degrees: Ints  # its links: 0 for a lone ellipse, 1 for a free end, 2 for a ring, more for a fork
     anchors: Complexes  # the line's last place that a fork does not distort
     headings: Complexes  # unit vectors there, toward the end
 
@@ -27,34 +29,30 @@ class Lines(NamedTuple):
 
 
 def string_lines(ellipses: Ellipses, chunks: Chunks) -> Lines:
-    count, centres = len(ellipses.centres), as_complex(ellipses.centres)
-    degree = degrees(ellipses.links, count)
-    chunk_ends = chunks.members[_ends(chunks.offsets)]
-    partners = np.where(degree[chunk_ends] == 2, partners_at_bends(chunk_ends, count), -1)
-    flat, bounds = chunks.members.tolist(), chunks.offsets.tolist()
-    members = []
+    degree = degrees(ellipses.links, len(ellipses.centres))
+    members = _strung(chunks, degree)
+    nodes, offsets = flatten(members)
+    places = np.where(degree == 1, as_complex(ellipses.tips), as_complex(ellipses.centres))[nodes]
+    steps = np.abs(np.diff(places, prepend=places[0])) / ellipses.widths[nodes]
+    steps[offsets[:-1]] = 1  # any gap will do between one line and the next
+    travelled = np.cumsum(steps)
+
+    ends = ends_of_runs(offsets)
+    lengths, inward = np.diff(travelled[ends])[::2], np.tile([1, -1], len(members))
+    near = np.minimum(NEAR, lengths.repeat(2) / 2)
+    far = np.minimum(FAR, lengths.repeat(2))
+    anchors, behind = np.interp(travelled[ends] + inward * np.stack([near, far]), travelled, places)
+    return Lines(members, lengths, nodes[ends], degree[nodes[ends]], anchors, unit(anchors - behind))
+
+
+def _strung(chunks: Chunks, degree: Ints) -> list[list[int]]:
+    chunk_ends = chunks.members[ends_of_runs(chunks.offsets)]
+    partners = np.where(degree[chunk_ends] == 2, partners_at_bends(chunk_ends, len(degree)), -1)
+    members, offsets = chunks.members.tolist(), chunks.offsets.tolist()
+    lines = []
     for walk in walks(partners.tolist()):
         line: list[int] = []
         for end in walk:
-            line[-1:] = flat[bounds[end >> 1] : bounds[(end >> 1) + 1]][:: -1 if end & 1 else 1]
-        members.append(line)
-
-    sizes = np.array([len(line) for line in members])
-    nodes, offsets = np.array([node for line in members for node in line]), offsets_of(sizes)
-    places = centres[nodes]
-    run, _, after = places_in_runs(offsets)
-    steps = np.abs(np.roll(places, -1) - places) * (after > 0) / ellipses.widths[nodes]
-
-    ends, inward, links = _ends(offsets), np.tile([1, -1], len(sizes)), (sizes - 1).repeat(2)
-    # A fork's centre lies off each of its lines, so a heading avoids it where the line is long enough.
-    near = np.minimum(links // 2, 1)
-    far = np.minimum(near + HEADING_SPAN, np.maximum(links - (degree[nodes[ends]][np.arange(len(ends)) ^ 1] > 2), near + 1))
-    far = np.minimum(far, links)
-    anchors = places[ends + inward * near]
-    headings = unit(anchors - places[ends + inward * far])
-    anchors = np.where(links == 1, (anchors + places[ends + inward * far]) / 2, anchors)
-    return Lines(members, sum_by(run, steps, len(sizes)), nodes[ends], degree[nodes[ends]], anchors, headings)
-
-
-def _ends(offsets: Ints) -> Ints:
-    return np.column_stack([offsets[:-1], offsets[1:] - 1]).ravel()
+            line[-1:] = members[offsets[end >> 1] : offsets[(end >> 1) + 1]][:: -1 if end & 1 else 1]
+        lines.append(line)
+    return lines

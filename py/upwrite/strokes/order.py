@@ -4,7 +4,7 @@ import numpy as np
 
 from ..model import Ints, Stroke
 
-DOWNWARD = 1.5  # how much more a hand likes to pull down than to the right
+DOWNWARD = 1.2  # how much more a hand likes to pull down than to the right
 
 
 def directed(stroke: Stroke, closed: bool) -> Stroke:
