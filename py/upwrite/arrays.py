@@ -55,7 +55,7 @@ def argmax_by(groups: Ints, values: Floats, count: int) -> Ints:
     return index
 
 
-def offsets_of(counts: Ints) -> Ints:
+def offsets_of(counts: Ints | Bools) -> Ints:
     """Where each run starts when runs of these lengths are laid end to end, and then the total."""
     return np.concatenate([[0], np.cumsum(counts)]).astype(np.intp)
 

@@ -25,7 +25,9 @@ STAGES: dict[type, tuple[str, float]] = {
 }
 
 
-def trace_picture(rgba: Bytes, width: int, height: int, layers: bool, scale: float = 1.0) -> Iterator[Message]:
+def trace_picture(
+    rgba: Bytes, width: int, height: int, layers: bool, scale: float = 1.0
+) -> Iterator[Message]:
     """`scale` is the original's pixels for each of these, if it was decoded at a reduced size."""
     ink = ink_from_picture(np.frombuffer(rgba, np.uint8).reshape(height, width, 4), scale=scale)
     yield from _messages(ink, layers)
@@ -35,7 +37,9 @@ def trace_pen(
     xy: Bytes, offsets: Bytes, pen_width: float, width: float, height: float, layers: bool
 ) -> Iterator[Message]:
     """`xy` holds all the samples as float64, and `offsets` each stroke's first sample as uint32."""
-    strokes = np.split(np.frombuffer(xy, np.float64).reshape(-1, 2), np.frombuffer(offsets, np.uint32).tolist())
+    strokes = np.split(
+        np.frombuffer(xy, np.float64).reshape(-1, 2), np.frombuffer(offsets, np.uint32).tolist()
+    )
     yield from _messages(ink_from_pen(strokes, pen_width=pen_width, sheet=Sheet(width, height)), layers)
 
 

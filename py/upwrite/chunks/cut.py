@@ -15,6 +15,7 @@ TURN_SPREAD = 0.25
 SIDE_SPREAD = 0.12
 PERSISTENCE = 0.6  # the share of one turn that carries on into the next
 MOST_SURPRISE = 6.0  # nats, from both sides together
+ROUNDISH = 0.3  # an ellipse this much longer than wide says as much of its direction as its branch does
 # Pen widths.
 MOST_DRIFT = 0.5  # between a chunk's ellipses and its fitted curve
 STRAIGHT = 0.3  # an arc that bulges less is a line
@@ -33,16 +34,18 @@ def cut_chunks(ellipses: Ellipses) -> Chunks:
     members, offsets = branches(ellipses.links, len(ellipses.centres))
     centres = as_complex(ellipses.centres)
     surprises = _surprises(centres[members], _axes(ellipses, members, offsets), offsets)
-    peaks = (surprises > MOST_SURPRISE) & (surprises >= np.roll(surprises, 1)) & (surprises > np.roll(surprises, -1))
+    peaks = (
+        (surprises > MOST_SURPRISE)
+        & (surprises >= np.roll(surprises, 1))
+        & (surprises > np.roll(surprises, -1))
+    )
     slots, offsets = _cut(np.arange(len(members)), offsets, peaks)
 
-    for _ in range(DRIFT_ROUNDS):
+    for rounds in range(DRIFT_ROUNDS + 1):
         arcs, cuts = _fit_arcs(centres[members[slots]], ellipses.widths[members[slots]], offsets)
-        if not cuts.any():
+        if rounds == DRIFT_ROUNDS or not cuts.any():
             break
         slots, offsets = _cut(slots, offsets, cuts)
-    else:
-        arcs, _ = _fit_arcs(centres[members[slots]], ellipses.widths[members[slots]], offsets)
     return Chunks(members[slots], offsets, surprises[slots], as_points(arcs.starts), *arcs[1:])
 
 
@@ -52,7 +55,7 @@ def _axes(ellipses: Ellipses, members: Ints, offsets: Ints) -> Complexes:
     _, before, after = places_in_runs(offsets)
     index, places = np.arange(len(members)), as_complex(ellipses.centres)[members]
     onward, axes = unit(places[index + (after > 0)] - places[index - (before > 0)]), np.exp(1j * angles)
-    return unit(axes * along(axes, onward) * (major - minor) + 0.3 * onward * minor)
+    return unit(axes * along(axes, onward) * (major - minor) + ROUNDISH * onward * minor)
 
 
 def _surprises(places: Complexes, axes: Complexes, offsets: Ints) -> Floats:
@@ -93,7 +96,9 @@ def _fit_arcs(places: Complexes, widths: Floats, offsets: Ints) -> tuple[_Arcs, 
     from_middle = travelled + lengths / 2 - total[run] / 2
     middle_heading = sum_by(run, shares * headings, count)
     variance = sum_by(run, shares * from_middle**2, count)
-    curvatures = sum_by(run, shares * from_middle * headings, count) / np.where(variance > 0, variance, np.inf)
+    curvatures = sum_by(run, shares * from_middle * headings, count) / np.where(
+        variance > 0, variance, np.inf
+    )
     width = sum_by(run, widths, count) / np.diff(offsets)
     curvatures[np.abs(curvatures) * total**2 / 8 < STRAIGHT * width] = 0
     start_heading = middle_heading - curvatures * total / 2

@@ -6,15 +6,15 @@ import numpy as np
 
 from ..arrays import along, argmax_by, as_complex, as_points, renumber, sum_by, unit
 from ..graph import components, degrees, neighbours_of
-from ..model import Bools, Complexes, Ellipses, Ink, Net
+from ..model import Bools, Complexes, Ellipses, Floats, Ink, Net
 from .gaussians import Gaussians, log_densities, maximise, responsibilities
 
-EM_STEPS = 2
+EM_STEPS = 2  # further steps gain nothing measurable
 SPECK = 0.25  # of the usual pen width squared; a dot of the pen has three times as much ink
-SPUR = 0.8  # pen widths from a fork; a line that ends any closer is a bump on the side of another
+SPUR = 0.7  # pen widths from a fork; a line that ends any closer is a bump on the side of another
 SHARP = 0.6  # length of the sum of two links' directions, from which a bend has a tip: a turn of 35 degrees
 CAP = 0.4  # pen widths; the outermost ink to this depth shows on which side a tip lies
-TIP_DEPTH = 0.55
+TIP_DEPTH = 0.55  # pen widths inside the outermost ink: a half, and a little since ends measure thin
 
 
 def fit_ellipses(ink: Ink, net: Net) -> Iterator[Ellipses]:
@@ -31,15 +31,14 @@ def fit_ellipses(ink: Ink, net: Net) -> Iterator[Ellipses]:
     which = np.concatenate([net.owners, rivals[facing]])
     pair_places, pair_weights = places[points], ink.weights[points]
     # Even shares make each ellipse start long, with an axis: a bare cell is about as long as it is wide.
-    shares = 1 / np.bincount(points)[points]
+    shares: Floats = 1 / np.bincount(points)[points]
     gaussians = maximise(pair_places, pair_weights * shares, which, count, least_variance)
 
     for _ in range(EM_STEPS if count else 0):
         yield _ellipses(ink, net, gaussians, gaussians.centres, np.ones(count, bool))
         shares = responsibilities(log_densities(gaussians, pair_places, which), points)
         gaussians = maximise(pair_places, pair_weights * shares, which, count, least_variance)
-    tips = _tips(ink, net, gaussians)
-    yield _ellipses(ink, net, gaussians, tips, _needed(ink, net, gaussians, tips))
+    yield _pruned(ink, net, gaussians, _tips(ink, net, gaussians))
 
 
 def _ellipses(ink: Ink, net: Net, gaussians: Gaussians, tips: Complexes, kept: Bools) -> Ellipses:
@@ -62,7 +61,9 @@ def _tips(ink: Ink, net: Net, gaussians: Gaussians) -> Complexes:
     pointed = (np.abs(outward) > SHARP) & (degree < 3)
 
     points = np.flatnonzero(pointed[net.owners])
-    owners, widths = renumber(pointed)[net.owners[points]], net.widths[pointed]
+    widths = net.widths.copy()  # in a sharp corner, two lines together measure too wide
+    np.minimum.at(widths, net.links.ravel(), net.widths[net.links[:, ::-1]].ravel())
+    owners, widths = renumber(pointed)[net.owners[points]], widths[pointed]
     outward = unit(outward[pointed])
     offsets = (as_complex(ink.points)[points] - centres[pointed][owners]) * outward.conj()[owners]
     reaches = offsets.real + (ink.weights[points] - 0.5) * ink.cell
@@ -74,12 +75,13 @@ def _tips(ink: Ink, net: Net, gaussians: Gaussians) -> Complexes:
     return tips
 
 
-def _needed(ink: Ink, net: Net, gaussians: Gaussians, tips: Complexes) -> Bools:
-    """All but the specks and the spurs."""
-    degree = degrees(net.links, len(net.nodes))
-    pieces = components(net.links, len(net.nodes))
-    needed = (np.bincount(pieces, gaussians.masses) * ink.cell**2 > SPECK * ink.pen_width**2)[pieces]
+def _pruned(ink: Ink, net: Net, gaussians: Gaussians, tips: Complexes) -> Ellipses:
+    """Without the specks and the spurs."""
+    degree, pieces = degrees(net.links, len(net.nodes)), components(net.links, len(net.nodes))
+    kept = (np.bincount(pieces, gaussians.masses) * ink.cell**2 > SPECK * ink.pen_width**2)[pieces]
     ends, forks = np.vstack([net.links, net.links[:, ::-1]]).T
     stubby = np.abs(tips[ends] - gaussians.centres[forks]) < SPUR * net.widths[forks]
-    needed[ends[stubby & (degree[ends] == 1) & (degree[forks] > 2)]] = False
-    return needed
+    spurs = stubby & (degree[ends] == 1) & (degree[forks] > 2)
+    kept[ends[spurs]] = False
+    tips[forks[spurs]] = tips[ends[spurs]]  # the spur may be the point of a sharp corner
+    return _ellipses(ink, net, gaussians, tips, kept)

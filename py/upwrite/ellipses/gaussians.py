@@ -24,7 +24,11 @@ class Gaussians(NamedTuple):
 
     @property
     def covariances(self) -> Floats:
-        xx, yy, xy = self.spreads + self.stretches.real, self.spreads - self.stretches.real, self.stretches.imag
+        xx, yy, xy = (
+            self.spreads + self.stretches.real,
+            self.spreads - self.stretches.real,
+            self.stretches.imag,
+        )
         return np.stack([xx, xy, xy, yy], axis=1).reshape(-1, 2, 2) / 2
 
 
@@ -48,7 +52,7 @@ def responsibilities(log_density: Floats, points: Ints) -> Floats:
 
 
 def maximise(places: Complexes, weights: Floats, which: Ints, count: int, least_variance: float) -> Gaussians:
-    """The M step: Gaussian which[i] gets places[i] with weights[i]. `least_variance` is added to each axis."""
+    """The M step: Gaussian which[i] gets places[i] with weights[i]. Each axis gains `least_variance`."""
     masses = sum_by(which, weights, count)
     centres = sum_by(which, places * weights, count) / masses
     offsets = places - centres[which]

@@ -35,7 +35,9 @@ def read_ink(data: bytes) -> Ink:
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise UpwriteError("the text is UTF-16. Save it as UTF-8 (in a spreadsheet, as CSV).")
     if is_json(data):
-        raise UpwriteError("this is JSON, not a picture or points. A saved drawing needs no tracing: load it.")
+        raise UpwriteError(
+            "this is JSON, not a picture or points. A saved drawing needs no tracing: load it."
+        )
     if b"\0" in data[:1024]:
         return decode_picture(data)
     return ink_from_points(*read_points(data.decode("utf-8-sig", "replace")))

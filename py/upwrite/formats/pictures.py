@@ -1,15 +1,14 @@
 """Pictures through Pillow, which is imported late because a browser has none."""
 
 import io
-import sys
 import warnings
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..ink import ink_from_picture
-from ..ink.grey import check_size
+from ..ink.grey import TOO_LARGE, check_size
 from ..model import Ink, UpwriteError
 
 if TYPE_CHECKING:
@@ -20,13 +19,14 @@ FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 
 def picture_ink(picture: "Image | ArrayLike") -> Ink:
     """The ink in a Pillow image or an array."""
-    return ink_from_picture(_pixels(picture) if hasattr(picture, "getexif") else picture)
+    is_image = hasattr(picture, "getexif")  # isinstance would need Pillow
+    return ink_from_picture(_pixels(cast("Image", picture)) if is_image else cast(ArrayLike, picture))
 
 
 def decode_picture(data: bytes) -> Ink:
     """The ink in the bytes of a picture file."""
     try:
-        from PIL import Image
+        from PIL import Image, UnidentifiedImageError
     except ImportError as error:
         raise UpwriteError(
             "this picture cannot be read here: it is damaged, or of a kind such as TIFF or HEIC. "
@@ -39,10 +39,10 @@ def decode_picture(data: bytes) -> Ink:
         if image.format == "TIFF" and (pages := getattr(image, "n_frames", 1)) > 1:
             raise UpwriteError(f"the TIFF has {pages} pages. Save each page as a file of its own.")
         pixels = _pixels(image)
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise UpwriteError(f"this is not a table of points or a picture in {', '.join(FORMATS)}.") from error
     except Image.DecompressionBombError as error:
-        raise UpwriteError("the picture is too large. Scan it at a lower resolution, or crop it.") from error
+        raise UpwriteError(TOO_LARGE) from error
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise UpwriteError(f"the picture is damaged ({error}). Save or copy it again.") from error
     return ink_from_picture(pixels)

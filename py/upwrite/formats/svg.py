@@ -17,8 +17,10 @@ def write_svg(drawing: Drawing) -> str:
     box = " ".join(f"{value:.{places}f}" for value in (*sheet.origin, sheet.width, sheet.height))
     return "\n".join([
         '<?xml version="1.0" encoding="UTF-8"?>',
-        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"',
-        f'  width="{sheet.width * millimetres:.3f}mm" height="{sheet.height * millimetres:.3f}mm" viewBox="{box}">',
+        '<svg xmlns="http://www.w3.org/2000/svg"',
+        '  xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"',
+        f'  width="{sheet.width * millimetres:.3f}mm" height="{sheet.height * millimetres:.3f}mm"',
+        f'  viewBox="{box}">',
         '<g inkscape:groupmode="layer" inkscape:label="1 Ink" stroke-linecap="round" stroke-linejoin="round">',
         *(_path(stroke, places) for stroke in drawing.strokes),
         "</g>",

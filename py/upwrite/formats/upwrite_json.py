@@ -34,7 +34,9 @@ def read_json(data: bytes | str) -> Drawing:
     if not isinstance(document, dict) or document.get("format") != "upwrite":
         raise UpwriteError('this JSON is not an Upwrite drawing: it lacks "format": "upwrite".')
     if (version := document.get("version")) != VERSION:
-        raise UpwriteError(f"the drawing has format version {version!r}, and this Upwrite reads {VERSION}. Update it.")
+        raise UpwriteError(
+            f"the drawing has format version {version!r}, and this Upwrite reads {VERSION}. Update it."
+        )
     try:
         return Drawing([_stroke(stroke) for stroke in document["strokes"]], _sheet(document))
     except KeyError as error:

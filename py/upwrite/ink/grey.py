@@ -9,23 +9,28 @@ from ..model import UpwriteError
 
 Grey = NDArray[np.uint8]
 
-MAX_PIXELS = 210_000_000
+MAX_PIXELS = 175_000_000  # just under the size at which Pillow refuses a file
+TOO_LARGE = (
+    f"the picture is over {MAX_PIXELS // 10**6} megapixels. Scan it at a lower resolution, or crop it."
+)
 BAND_PIXELS = 1 << 16  # a band of this size stays in the processor's cache through all its passes
 
 
 def check_size(width: int, height: int) -> None:
     if width * height > MAX_PIXELS:
-        raise UpwriteError(
-            f"the picture is {width} x {height} pixels; the limit is {MAX_PIXELS // 10**6} megapixels. "
-            "Scan it at a lower resolution, or crop it."
-        )
+        raise UpwriteError(TOO_LARGE)
 
 
 def to_grey(picture: ArrayLike) -> Grey:
     """(h, w) grey or (h, w, 1 to 4) grey, grey and alpha, RGB or RGBA."""
     array = np.asarray(picture)
     channels = array[..., None] if array.ndim == 2 else array
-    if channels.ndim != 3 or not 1 <= channels.shape[2] <= 4 or not array.size or array.dtype.kind not in "buif":
+    if (
+        channels.ndim != 3
+        or not 1 <= channels.shape[2] <= 4
+        or not array.size
+        or array.dtype.kind not in "buif"
+    ):
         raise UpwriteError(
             "a picture must be an array of numbers with the shape (height, width) or "
             f"(height, width, 1 to 4), not {array.dtype} with the shape {array.shape}."
@@ -47,12 +52,14 @@ def _to_bytes(array: NDArray[Any]) -> Grey:
     if not np.isfinite(high - low):
         raise UpwriteError("the picture holds NaN or infinite values. Replace them with the paper's value.")
     # Only ratios to the paper matter, so the brightest value can stand for white at any bit depth.
-    return np.asarray((array - np.float32(low)) * np.float32(255 / ((high - low) or 1)) + 0.5).astype(np.uint8)
+    return np.asarray((array - np.float32(low)) * np.float32(255 / ((high - low) or 1)) + 0.5).astype(
+        np.uint8
+    )
 
 
 def _luma(pixels: Grey) -> Grey:
     grey = np.empty(pixels.shape[:2], np.uint8)
-    rows = BAND_PIXELS // grey.shape[1] + 1
+    rows = BAND_PIXELS // pixels.shape[1] + 1
     for top in range(0, len(grey), rows):
         band = pixels[top : top + rows].astype(np.uint16)
         grey[top : top + rows] = (band[..., 0] * 77 + band[..., 1] * 150 + band[..., 2] * 29) >> 8

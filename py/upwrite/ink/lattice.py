@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import spread
+from ..arrays import spread, weighted_median
 from ..model import Floats, Ink, Ints, Sheet, UpwriteError
 
+FULL = 0.9  # a cell this dark is wholly under the pen; grainy ink is seldom darker
+STAMP_BATCH = 20_000  # places stamped at once, which bounds the memory
 MAX_CELLS = 6_000_000  # several closely written pages; it keeps a trace within a few gigabytes
 
 
@@ -28,12 +30,16 @@ def ink_from_cells(
     if not len(rows):
         return Ink(points, weights, weights, np.zeros((3, 0), np.intp), cell, cell, sheet)
 
-    right, across = _runs(rows, columns, weights)
-    below, down = _runs(columns, rows, weights)
-    below_right, falling = _runs(columns - rows + rows[-1], rows, weights)
-    below_left, rising = _runs(columns + rows, rows, weights)
+    covers = np.minimum(weights / FULL, 1)
+    right, across = _runs(rows, columns, covers)
+    below, down = _runs(columns, rows, covers)
+    below_right, falling = _runs(columns - rows + rows[-1], rows, covers)
+    below_left, rising = _runs(columns + rows, rows, covers)
     # The shortest of four chords is within 8% of a line's width, and stays so inside a crossing.
-    widths = np.minimum(np.minimum(across, down), np.sqrt(2) * np.minimum(falling, rising))
+    slanted = np.sqrt(2) * np.minimum(falling, rising)
+    # Diagonal steps are coarse, so a line's level and upright chords may correct them by half a step.
+    slanted = np.clip(across * down / np.sqrt(across**2 + down**2), slanted, slanted + np.sqrt(0.5))
+    widths = np.minimum(np.minimum(across, down), slanted)
     widths = np.maximum(widths, 1) * cell
     # One diagonal cuts the lattice into triangles; the other only matters where nothing is below.
     below = np.where(below == np.arange(len(rows)), below_left, below)
@@ -41,14 +47,14 @@ def ink_from_cells(
     return Ink(points, weights, widths, touching, cell, _usual_width(widths), sheet)
 
 
-def _runs(lines: Ints, places: Ints, weights: Floats) -> tuple[Ints, Floats]:
+def _runs(lines: Ints, places: Ints, covers: Floats) -> tuple[Ints, Floats]:
     """Along parallel lines of cells: each cell's successor, and the ink in the run that it is part of."""
     order = np.argsort(lines.astype(np.min_scalar_type(int(lines.max()))), kind="stable")
     lasts = np.flatnonzero(np.append((np.diff(places[order]) != 1) | (np.diff(lines[order]) != 0), True))
     following = np.append(order[1:], 0)
     following[lasts] = order[lasts]
-    totals = np.diff(np.cumsum(weights[order])[lasts], prepend=0)
-    successors, chords = np.empty_like(order), np.empty_like(weights)
+    totals = np.diff(np.cumsum(covers[order])[lasts], prepend=0)
+    successors, chords = np.empty_like(order), np.empty_like(covers)
     successors[order] = following
     chords[order] = np.repeat(totals, np.diff(lasts, prepend=-1))
     return successors, chords
@@ -56,25 +62,24 @@ def _runs(lines: Ints, places: Ints, weights: Floats) -> tuple[Ints, Floats]:
 
 def _usual_width(widths: Floats) -> float:
     """The median over the line's length, not its area, so that a blot does not count for much."""
-    sample = np.sort(widths[:: len(widths) // 20_000 + 1])
-    length = np.cumsum(1 / sample)
-    return float(sample[np.searchsorted(length, length[-1] / 2)])
+    sample = widths[:: len(widths) // 20_000 + 1]
+    return weighted_median(sample, 1 / sample)
 
 
 def stamp(
-    places: Floats, reach: int, profile: Callable[[Floats], Floats], combine: np.ufunc
+    places: Floats, strengths: Floats, reach: int, profile: Callable[[Floats], Floats], combine: np.ufunc
 ) -> tuple[Ints, Ints, Floats]:
-    """Lay profile(distance) on the cells around each place: their columns, rows and combined values.
+    """Lay strength × profile(distance) on the cells around each place: their columns, rows and values.
 
     Places are in cells, at least `reach` from the top and left. Blank cells cost nothing.
     """
     stride = int(places[:, 0].max()) + reach + 1
     rows, columns = (part - reach for part in spread(np.full(2 * reach + 1, 2 * reach + 1)))
     keys, values = [], []
-    for batch in np.array_split(places, len(places) // 20_000 + 1):  # bounds the memory
-        x, y = batch[:, :1], batch[:, 1:]
+    for batch in np.array_split(np.column_stack([places, strengths]), len(places) // STAMP_BATCH + 1):
+        x, y, strength = batch.T[..., None]
         column, row = x.astype(np.int64) + columns, y.astype(np.int64) + rows
-        value = profile(np.hypot(column + 0.5 - x, row + 0.5 - y))
+        value = strength * profile(np.hypot(column + 0.5 - x, row + 0.5 - y))
         key, value = _combined((row * stride + column)[value > 0], value[value > 0], combine)
         keys.append(key)
         values.append(value)
@@ -111,5 +116,8 @@ def sheet_around(points: Floats, margin: float, sheet: Sheet | None = None) -> S
     """The smallest sheet that holds the points with a margin, and the given sheet too."""
     low, high = points.min(0) - margin, points.max(0) + margin
     if sheet:
-        low, high = np.minimum(low, sheet.origin), np.maximum(high, np.add(sheet.origin, (sheet.width, sheet.height)))
+        low, high = (
+            np.minimum(low, sheet.origin),
+            np.maximum(high, np.add(sheet.origin, (sheet.width, sheet.height))),
+        )
     return Sheet(float(high[0] - low[0]), float(high[1] - low[1]), (float(low[0]), float(low[1])))

@@ -1,42 +1,16 @@
-"""How bright the paper is in each tile of a picture, and whether the ink is darker or lighter."""
-
-from typing import Any
+"""The paper in a picture: whether it is lighter than the ink, how bright it is, and where it ends."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..model import Floats
+from ..model import Bools, Floats
 from .grey import Grey
+from .tiles import pool, sweep
 
-TILE = 8  # pixels
 LEAST_REACH = 2  # tiles; marks up to twice the reach across are ink wherever they lie
 REACH_SHARE = 1 / 80  # of the picture's longer side, where that is more
 BLOT = 0.5  # an enclosed area this much darker than its surroundings is ink, however wide
-
-
-def pool(values: NDArray[Any], side: int, combine: np.ufunc, dtype: type | None = None) -> NDArray[Any]:
-    """Combine each square of side x side values; squares that run over the edge repeat it."""
-    rows, columns = -len(values) % side, -values.shape[1] % side
-    if rows or columns:
-        values = np.pad(values, ((0, rows), (0, columns)), mode="edge")
-    bands = combine.reduce(values.reshape(-1, side, values.shape[1]), axis=1, dtype=dtype)
-    pooled: NDArray[Any] = bands[:, ::side].copy()
-    for column in range(1, side):
-        combine(pooled, bands[:, column::side], out=pooled)
-    return pooled
-
-
-def sweep(values: NDArray[Any], reach: int, combine: np.ufunc) -> NDArray[Any]:
-    """The maximum or minimum within `reach` of each value, in a square."""
-    for _ in range(2):
-        values, done = values.T.copy(), 0
-        while done < reach:
-            step = min(done + 1, reach - done)
-            before = values.copy()
-            combine(values[step:], before[:-step], out=values[step:])
-            combine(values[:-step], before[step:], out=values[:-step])
-            done += step
-    return values
+SHEET_EDGE = 1.2  # the least step in brightness, within two tiles, from a desk up to the sheet
+ROUGH = 1.8  # times the sheet's grain; a shadow has a sharp edge at times, but it is no rougher
 
 
 def ink_is_light(grey: Grey) -> bool:
@@ -64,7 +38,8 @@ def paper_level(brightest: Grey) -> Floats:
     reach = max(LEAST_REACH, round(REACH_SHARE * max(brightest.shape)))
     # A closing wipes out marks and keeps the edges of shadows. The extra tile of erosion moves those
     # edges to the bright side, so that the dark side is never mistaken for ink.
-    closed = sweep(sweep(brightest, reach, np.maximum), reach, np.minimum)
+    padded = np.pad(brightest, reach, mode="edge")  # or a shadow at the border would be wiped out too
+    closed = sweep(sweep(padded, reach, np.maximum), reach, np.minimum)[reach:-reach, reach:-reach]
     rim = np.minimum.reduce([
         np.maximum.accumulate(closed, 0),
         np.maximum.accumulate(closed, 1),
@@ -74,3 +49,43 @@ def paper_level(brightest: Grey) -> Floats:
     in_blot = sweep(closed < BLOT * rim, 1, np.maximum)
     level: Floats = sweep(np.where(in_blot, rim, closed), 1, np.minimum).astype(np.float32)
     return level
+
+
+def grain_of(peaks: Floats) -> float:
+    """The darkness of the darkest pixel in a blank tile. A quarter are blank in even dense writing."""
+    return float(np.partition(peaks, peaks.size // 4, axis=None)[peaks.size // 4])
+
+
+def find_desk(paper: Floats, peaks: Floats) -> Bools:
+    """The tiles of a rough, darker surface around the sheet. `peaks` is each tile's greatest darkness."""
+    sides = [np.rot90(_before_edge(np.rot90(paper, turn)), -turn) for turn in range(4)]
+    outside = np.logical_or.reduce(sides)
+    desk = np.zeros(paper.shape, bool)
+    if outside.all() or not outside.any():
+        return desk
+    rough = ROUGH * grain_of(peaks[~outside]) + 0.02
+    for side in sides:
+        if side.any() and grain_of(peaks[side]) > rough:
+            desk |= side
+    if not desk.any():
+        return desk
+    # In the corners of the picture, neither the row nor the column meets the sheet.
+    unmet = ~(sides[0] | sides[2]).any(1, keepdims=True) & ~(sides[1] | sides[3]).any(0)
+    dim = paper < SHEET_EDGE * paper[desk].max()
+    desk |= unmet & dim & (sweep(peaks, 2, np.minimum) > rough / 2)
+    # Close the gaps, and take a tile more for the sheet's own edge.
+    return sweep(sweep(desk, 5, np.maximum), 4, np.minimum)
+
+
+def _before_edge(paper: Floats) -> Bools:
+    """Going along each row, the tiles before the first sharp step in brightness, if that step is up."""
+    if paper.shape[1] < 3:
+        return np.zeros(paper.shape, bool)
+    ratios = (paper[:, 2:] + 16) / (paper[:, :-2] + 16)  # near black, a ratio is all noise
+    rises, falls = ratios > SHEET_EDGE, ratios < 1 / SHEET_EDGE
+    first = (rises | falls).argmax(1)
+    reach = (first + 2) * rises[np.arange(len(paper)), first]
+    # Neighbouring rows overrule one that a highlight on the desk has stopped early.
+    span = len(paper) // 16
+    reach = sweep(sweep(reach[:, None], span, np.maximum), span, np.minimum)
+    return np.arange(paper.shape[1]) < reach

@@ -1,77 +1,95 @@
-"""Ink from a picture: uneven light divided out, grey levels kept as weights."""
+"""Ink from a picture: uneven light divided out, grey levels kept as weights.
 
-from typing import NamedTuple
+Darkness is the share of the paper's light that a pixel lacks.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..model import Bools, Floats, Ink, Sheet
+from ..arrays import weighted_median
+from ..model import Bools, Floats, Ink, Ints, Sheet
 from .grey import Grey, to_grey
-from .lattice import check_amount, ink_from_cells
-from .paper import TILE, ink_is_light, paper_level, pool, sweep
+from .lattice import ink_from_cells
+from .paper import find_desk, grain_of, ink_is_light, paper_level
+from .rules import find_lines
+from .tiles import TILE, pool, sweep
 
-# Darkness is the share of the paper's light that a pixel lacks.
 LEAST_DARKNESS = 0.08  # anything fainter is the paper's own texture
-NOISE_MARGIN = 2.0  # ink is this many times darker than the darkest pixel of a usual blank tile
-FAINTEST = 0.35  # of the usual ink's darkness; rules and show-through are fainter
-EDGE = 0.45  # of a line's own darkness: where its edge lies
-THIN = 0.1
+MOST_GRAIN = 0.2  # with no tile paler than this, the picture is all ink, not all grain
+NOISE_MARGIN = 3.0  # ink is this many times darker than the grain
+RULE_MARGIN = 1.4  # and than a rule that it crosses
 DIM = 0.4  # of the brightest paper; noise in dimmer places is not amplified further
-LEAST_PEN = 3.0  # pixels; a picture is reduced until its thinnest pen is about this wide
+# Shares of the usual darkness of the writing.
+FAINTEST = 0.38  # show-through is fainter
+PALE = 0.6  # a long straight line any darker is ink
+SURE = 0.7  # anything darker is ink, even along a rule
 
-
-class _Levels(NamedTuple):
-    """Grey levels for each tile."""
-
-    paper: Floats
-    edge: Floats  # darker pixels are ink
-    ink: Floats
+EDGE = 0.45  # of a line's own darkness: where its edge lies
+LEAST_PEN = 3.0  # cells; pixels are pooled until the thinnest pen is about this wide
+THIN_SHARE = 0.06  # of the ink; a pen that wrote less does not count as the thinnest
 
 
 def ink_from_picture(picture: ArrayLike, *, scale: float = 1.0) -> Ink:
     """Find the ink in an array of grey, RGB or RGBA pixels, each `scale` units wide."""
     grey = to_grey(picture)
-    sheet = Sheet(grey.shape[1] * scale, len(grey) * scale)
-    if ink_is_light(grey):
-        grey = 255 - grey
-    levels = _levels(grey)
-    inked = _darker(grey, levels.edge)
-    step = max(1, int(_thin_pen(inked) / LEAST_PEN))
+    height, width = grey.shape
+    columns, rows, weights = _inked_pixels(255 - grey if ink_is_light(grey) else grey)
+    step = max(1, int(_thin_pen(columns, rows) / LEAST_PEN))
     if step > 1:
-        grey = (pool(grey, step, np.add, np.uint32) // step**2).astype(np.uint8)
-        levels = _levels(grey)
-        inked = _darker(grey, levels.edge)
-
-    check_amount(np.count_nonzero(inked))
-    index = np.flatnonzero(inked)
-    rows = index // grey.shape[1]
-    columns = index - rows * grey.shape[1]
-    tiles = rows // TILE * levels.paper.shape[1] + columns // TILE
-    paper = levels.paper.take(tiles)
-    weights = np.minimum((paper - grey.take(index)) / (paper - levels.ink.take(tiles)), 1)
+        stride = width // step + 1
+        cells = rows // step * stride + columns // step
+        covers = (
+            np.bincount(cells, minlength=(height // step + 1) * stride).reshape(-1, stride).astype(np.uint32)
+        )
+        # Measured against its neighbours, a hairline's cell is kept though it is mostly paper.
+        inked = np.flatnonzero(2 * covers > sweep(covers, 1, np.maximum))
+        (rows, columns), weights = np.divmod(inked, stride), np.bincount(cells, weights)[inked] / step**2
+    sheet = Sheet(width * scale, height * scale)
     return ink_from_cells(columns, rows, weights, cell=step * scale, corner=0j, sheet=sheet)
 
 
-def _levels(grey: Grey) -> _Levels:
-    darkest, brightest = pool(grey, TILE, np.minimum), pool(grey, TILE, np.maximum)
-    paper = paper_level(brightest)
-    light = np.maximum(paper, max(DIM * paper.max(), 1))
-    peaks = np.maximum(paper - darkest, 0) / light
-    # A quarter of the tiles is blank in even the densest writing.
-    grain = np.partition(peaks, peaks.size // 4, axis=None)[peaks.size // 4]
-    grain = min(grain, 0.25)
-    least = max(LEAST_DARKNESS, NOISE_MARGIN * grain)
-    faintest = max(least, grain / 2 + FAINTEST * (_usual_darkness(peaks[peaks > least]) - grain / 2))
-    nearby = np.maximum(sweep(peaks, 1, np.maximum), faintest)
-    edge = np.maximum(faintest, grain / 2 + EDGE * (nearby - grain / 2))
-    return _Levels(paper - grain / 2 * light, paper - edge * light, paper - nearby * light)
+def _inked_pixels(grey: Grey) -> tuple[Ints, Ints, Floats]:
+    """The columns and rows of the pixels of dark ink, and their darkness beside the ink's around them."""
+    bright = paper_level(pool(grey, TILE, np.maximum))
+    light = np.maximum(bright, max(DIM * bright.max(), 1))
+    peaks = np.maximum(bright - pool(grey, TILE, np.minimum), 0) / light
+    on_sheet = ~find_desk(bright, peaks)
+    grain = _grain(peaks, light, on_sheet)
+    paper, peaks = bright - grain * light, (peaks - grain) * on_sheet
+    least = np.maximum(LEAST_DARKNESS, NOISE_MARGIN * grain)
+    nearby = sweep(peaks, 1, np.maximum)
+
+    lines = find_lines(grey, paper, pale=(nearby > least) & (nearby < SURE * nearby.max()))
+    usual = _usual_darkness(peaks, least, lines.by_tile())
+    faintest = np.maximum(least, FAINTEST * usual)
+    nearby = np.maximum(nearby, faintest)
+    edge = np.maximum(EDGE * nearby, faintest)
+
+    index = np.flatnonzero(_darker(grey, (paper - edge * light) * on_sheet))
+    rows = index // grey.shape[1]
+    columns = index - rows * grey.shape[1]
+    tiles = rows // TILE * paper.shape[1] + columns // TILE
+    darkness = (paper.take(tiles) - grey.take(index)) / light.take(tiles)
+    rules = lines.rules_at(columns, rows, palest=faintest.min() / 2, darkest=PALE * usual)
+    inked = darkness > np.minimum(RULE_MARGIN * rules + least.take(tiles), SURE * usual) * (rules > 0)
+    return columns[inked], rows[inked], np.minimum(darkness / nearby.take(tiles), 1)[inked]
 
 
-def _usual_darkness(peaks: Floats) -> float:
-    """The darkness of the writing. Dark marks count for much more than faint ones, which may be rules."""
-    ranked = np.sort(peaks)
-    weight = np.cumsum(ranked.astype(np.float64) ** 3)
-    return float(ranked[np.searchsorted(weight, weight[-1] / 2)]) if len(ranked) else 0.0
+def _grain(peaks: Floats, light: Floats, on_sheet: Bools) -> Floats:
+    """How far blank paper strays from its level in each tile. Texture dims with the light; noise does not."""
+    if not on_sheet.any():
+        return np.zeros_like(peaks)
+    texture, noise = grain_of(peaks[on_sheet]), grain_of((peaks * light)[on_sheet])
+    return np.clip(noise / light, min(texture, MOST_GRAIN), MOST_GRAIN) / 2
+
+
+def _usual_darkness(peaks: Floats, least: Floats, lined: Floats) -> float:
+    """The darkness of the writing: of marks that stand out from any long line, if there are some."""
+    marked = peaks > least
+    written = peaks > least + RULE_MARGIN * lined
+    sample = peaks[written if written.any() else marked].astype(np.float64)
+    # Dark marks count for much more than faint ones, which may be stains or the fringe of a line.
+    return weighted_median(sample, sample**3) if len(sample) else 0.0
 
 
 def _darker(grey: Grey, level: Floats) -> Bools:
@@ -79,12 +97,14 @@ def _darker(grey: Grey, level: Floats) -> Bools:
     return grey < limits.repeat(TILE, 0)[: len(grey)]
 
 
-def _thin_pen(inked: Bools) -> float:
-    """The width in pixels of the thinnest pen that wrote much, from some rows and columns."""
-    runs = []
-    for lines in (inked, inked.T):
-        sample = np.pad(lines[:: len(lines) // 128 + 1], ((0, 0), (1, 1))).ravel()
-        edges = np.flatnonzero(sample[1:] != sample[:-1])
-        runs.append((edges[1::2] - edges[::2]).repeat(len(lines) // 128 + 1))
-    lengths = np.concatenate(runs)
-    return float(np.partition(lengths, int(len(lengths) * THIN))[int(len(lengths) * THIN)]) if len(lengths) else 0.0
+def _thin_pen(columns: Ints, rows: Ints) -> float:
+    """The width in pixels of the thinnest pen that wrote much, from the chords in every fourth line."""
+    chords = []
+    for lines, places in ((rows, columns), (columns, rows)):
+        sample = lines & 3 == 0
+        keys = np.sort((lines[sample].astype(np.int64) << 32) + places[sample])
+        chords.append(np.diff(np.flatnonzero(np.diff(keys, prepend=-2, append=-2) != 1)))
+    lengths = np.sort(np.concatenate(chords))
+    return (
+        float(lengths[np.searchsorted(lengths.cumsum(), THIN_SHARE * lengths.sum())]) if len(lengths) else 0.0
+    )

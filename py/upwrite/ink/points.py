@@ -1,19 +1,26 @@
 """Ink from a point set: the points' density, blurred just enough to close the gaps between them."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..model import Floats, Ink, Sheet, UpwriteError
+from ..arrays import argmax_by, as_complex, as_points, squares, weighted_median
+from ..model import Complexes, Floats, Ink, Sheet, UpwriteError
 from .lattice import blank, checked_points, ink_from_cells, sheet_around, stamp
 
 MAX_POINTS = 1_000_000
 MAX_SPAN = 1e8  # blurs; cell numbers must fit 32 bits
-PROBES = 150  # points whose surroundings set the scale; a fixed number keeps the cost linear
+PROBES = 200  # points whose surroundings set the scale; a fixed number keeps the cost linear
+NEIGHBOURS = 128  # the most that are looked at around a probe
 LINE_LIKE = 0.3  # a neighbourhood is a piece of line when its variances differ by this ratio
-BLUR_PER_SCATTER = 1.0
-BLUR_PER_GAP = 0.7
-CELLS_PER_BLUR = 1.2
-LEAST_DENSITY = 0.3  # of the usual density, for a cell to count as ink
+BLUR_PER_SCATTER = 1.15  # less leaves holes and stubs in a scattered line
+BLUR_PER_GAP = 0.8  # less breaks a sparse line
+GAP_SHARE = 0.9  # of the points have two neighbours within a gap; the rest may be strays
+CELLS_PER_BLUR = 1.2  # a line is then four or five cells wide
+REACH = 3  # cells; the blur is cut off here
+SOFTENING = 0.7  # weight is density to this power, so that a sparse stretch does not measure thin
+LEAST_DENSITY = 0.22  # of the usual density, for a cell to count as ink
 
 
 def check_count(count: int) -> None:
@@ -23,62 +30,73 @@ def check_count(count: int) -> None:
 
 def ink_from_points(points: ArrayLike, weights: ArrayLike | None = None) -> Ink:
     """Points (n, 2) scattered along lines, in any order and any units, with optional weights (n,)."""
-    places = checked_points(points)
-    check_count(len(places))
-    places = np.unique(places[:, 0] + 1j * places[:, 1])
-    places = np.column_stack([places.real, places.imag])
+    places, strengths = _distinct(checked_points(points), weights)
     if not len(places):
         return blank(Sheet(1.0, 1.0))
-
-    blur = _blur(places) if len(places) > 1 else 1.0
+    blur = _blur(as_complex(places)) if len(places) > 1 else 1.0
     if np.ptp(places, axis=0).max() > MAX_SPAN * blur:
         raise UpwriteError("some points lie extremely far from the rest. Remove them, or check their units.")
-    cell, reach = blur / CELLS_PER_BLUR, 3
-    corner = places.min(0) - (reach + 1) * cell
-    columns, rows, density = stamp(
-        (places - corner) / cell, reach, lambda away: np.exp(-0.5 * (away / CELLS_PER_BLUR) ** 2) - 0.02, np.add
-    )
-    ranked = np.sort(density)
-    usual = ranked[np.searchsorted(np.cumsum(ranked), ranked.sum() / 2)]
-    inked = density > LEAST_DENSITY * usual
+
+    cell = blur / CELLS_PER_BLUR
+    corner = places.min(0) - (REACH + 1) * cell
+    columns, rows, density = stamp((places - corner) / cell, strengths, REACH, _bell, np.add)
+    density = density / weighted_median(density, density)
+    inked = density > LEAST_DENSITY
     return ink_from_cells(
         columns[inked],
         rows[inked],
-        np.minimum(density[inked] / usual, 1),
+        np.minimum(density[inked] ** SOFTENING, 1),
         cell=cell,
         corner=complex(*corner),
         sheet=sheet_around(places, 4 * blur),
     )
 
 
-def _blur(places: Floats) -> float:
+def _distinct(points: Floats, weights: ArrayLike | None) -> tuple[Floats, Floats]:
+    """Each place that has weight, once and sorted: neither order nor a resting pen should matter."""
+    check_count(len(points))
+    strengths = np.ones(len(points)) if weights is None else np.asarray(weights, np.float64)
+    if strengths.shape != (len(points),) or not (np.isfinite(strengths) & (strengths >= 0)).all():
+        raise UpwriteError("each point needs one weight, which is a number of 0 or more.")
+    points, strengths = points[strengths > 0], strengths[strengths > 0]
+    places, which = np.unique(as_complex(points), return_inverse=True)
+    return as_points(places), strengths[argmax_by(which, strengths, len(places))]
+
+
+def _bell(away: Floats) -> Floats:
+    """A Gaussian, lowered to end at the reach."""
+    return np.exp(-0.5 * (away / CELLS_PER_BLUR) ** 2) - math.exp(-0.5 * (REACH / CELLS_PER_BLUR) ** 2)
+
+
+def _blur(places: Complexes) -> float:
     """The standard deviation that bridges the gaps along a line and the scatter across it."""
     around = _surroundings(places)
-    gap = np.quantile(np.abs(around[:, min(2, around.shape[1] - 1)]), 0.9)
-    return float(max(BLUR_PER_GAP * gap, BLUR_PER_SCATTER * _scatter(around)))
+    gap = np.quantile(np.abs(around[:, :3]).max(1), GAP_SHARE)
+    # A dense line is wider than any neighbourhood, until only some of its points are kept.
+    while (scatter := _scatter(around)) is None and len(places) > 8 * NEIGHBOURS:
+        places = places[::8]
+        around = _surroundings(places)
+    return float(max(BLUR_PER_GAP * gap, BLUR_PER_SCATTER * (scatter or 0)))
 
 
-def _surroundings(places: Floats, most: int = 2048):
-    """For some of the points, the offsets to their nearest points (themselves first)."""
-    everywhere = places[:, 0] + 1j * places[:, 1]
-    most = min(most, len(places))
-    found = []
-    for probe in everywhere[np.linspace(0, len(places) - 1, min(PROBES, len(places))).astype(np.intp)]:
-        offsets = everywhere - probe
-        squares = offsets.real**2 + offsets.imag**2
-        near = np.argpartition(squares, most - 1)[:most]
-        found.append(offsets[near[np.argsort(squares[near])]])
+def _surroundings(places: Complexes) -> Complexes:
+    """For some of the points, the offsets to their nearest points, nearest (themselves) first."""
+    most, found = min(NEIGHBOURS, len(places)), []
+    for probe in places[:: len(places) // PROBES + 1]:
+        distances = squares(places - probe)
+        near = np.argpartition(distances, most - 1)[:most]
+        found.append(places[near[np.argsort(distances[near])]] - probe)
     return np.array(found)
 
 
-def _scatter(around) -> float:
-    """The spread across the line, in the smallest neighbourhoods that look like a line."""
+def _scatter(around: Complexes) -> float | None:
+    """The spread across the line, in the smallest neighbourhoods that look like a line, if any do."""
     size = 8
     while size <= around.shape[1]:
         offsets = around[:, :size] - around[:, :size].mean(1, keepdims=True)
-        total, excess = (np.abs(offsets) ** 2).mean(1), np.abs((offsets**2).mean(1))
-        across = np.maximum(total - excess, 0) / 2
-        if np.median(across / (total - across)) < LINE_LIKE:
+        spreads, stretches = squares(offsets).mean(1), np.abs((offsets**2).mean(1))
+        across = np.maximum(spreads - stretches, 0) / 2
+        if np.median(across / (spreads - across)) < LINE_LIKE:
             return float(np.sqrt(np.median(across)))
         size = size * 3 // 2
-    return 0.0
+    return None

@@ -6,18 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import argmax_by, as_complex, as_points, renumber, squares, sum_by
-from ..graph import degrees, unique_links, without_triangles
+from ..graph import unique_links, without_triangles
 from ..model import Bools, Complexes, Floats, Ink, Ints, Net
 from . import cells
 
-# In pen widths. Below DELTA1, processors would sit side by side across a line.
-DELTA1 = 0.7
-DELTA2 = 1.35
-REACH = 1.0  # ink further than this from its processor gets a new one
+# In pen widths.
+DELTA1 = 0.65  # shorter links are merged; with less, processors would sit side by side across a line
+DELTA2 = 1.3  # longer links get a processor; with more, small loops and hooks are missed
+REACH = 0.9  # ink further than this from its processor gets a new one
 STARVED = 0.2  # pen widths squared; a processor with less ink is merged
-SETTLED = 0.05  # a processor that moves less has converged
-GROWING_PHASES = 3
-PHASES = 5
+SETTLED = 0.1  # a processor that moves less has converged
+SHOOT = 0.7  # of the way to that ink
+PHASES = 4  # two take the seeds down to DELTA2, and the rest reach tips and settle
 NONE = np.zeros(0, np.intp)
 
 
@@ -39,7 +39,7 @@ def grow_net(ink: Ink) -> Iterator[Net]:
     restless = np.ones(len(state.nodes), bool)
     for phase in range(1, PHASES + 1):
         old = len(state.nodes)
-        nodes, births, links = _insert(ink, state) if phase <= GROWING_PHASES else (state.nodes, state.nodes, state.links)
+        nodes, births, links = _insert(ink, state)
         restless = np.append(restless, np.ones(len(nodes) - old, bool))
         restless[links[restless[links].any(1)]] = True
         winners = cells.compete(ink, state.owners, nodes, links, restless[:old])
@@ -71,7 +71,7 @@ def _settle(ink: Ink, owners: Ints) -> _State:
 def _merge(state: _State) -> tuple[_State, Bools]:
     """Rule (4), on every short link at once. Also says which processors are the result of a merge."""
     owners, nodes, masses, widths, links = state
-    heirs = np.arange(len(nodes))
+    heirs: Ints = np.arange(len(nodes))
     while len(links):
         a, b = links.T
         width = np.maximum(widths[a], widths[b])
@@ -86,7 +86,7 @@ def _merge(state: _State) -> tuple[_State, Bools]:
         kept[b] = False
         heir = renumber(kept)
         heir[b] = heir[a]
-        total = np.bincount(heir, masses)
+        total = sum_by(heir, masses, len(nodes) - len(b))
         nodes = sum_by(heir, nodes * masses, len(total)) / total
         widths = np.bincount(heir, widths * masses) / total
         masses, heirs = total, heir[heirs]
@@ -106,8 +106,8 @@ def _insert(ink: Ink, state: _State) -> tuple[Complexes, Complexes, Ints]:
 
     offsets = as_complex(ink.points) - nodes[owners]
     farthest = offsets[argmax_by(owners, squares(offsets), count)]
-    stems = np.flatnonzero((np.abs(farthest) > REACH * widths) & (degrees(links[long], count) == 0))
-    shoots = nodes[stems] + 0.8 * farthest[stems]
+    stems = np.flatnonzero(np.abs(farthest) > REACH * widths)
+    shoots = nodes[stems] + SHOOT * farthest[stems]
 
     new = count + np.arange(len(middles) + len(shoots))
     sources = np.concatenate([links[long, 0], stems, links[long, 1]])

@@ -31,9 +31,14 @@ def make_strokes(ellipses: Ellipses, chunks: Chunks) -> list[Stroke]:
     return [strokes[index] for index in reading_order(strokes, owners)]
 
 
-def _paths(ellipses: Ellipses, chunks: Chunks, lines: Lines, joins: dict[int, Route], found: list[list[int]]) -> Paths:
+def _paths(
+    ellipses: Ellipses, chunks: Chunks, lines: Lines, joins: dict[int, Route], found: list[list[int]]
+) -> Paths:
     nodes, offsets = flatten([_members(lines, joins, walk) for walk in found])
-    places, degree = as_complex(ellipses.centres)[nodes], degrees(ellipses.links, len(ellipses.centres))[nodes]
+    places, degree = (
+        as_complex(ellipses.centres)[nodes],
+        degrees(ellipses.links, len(ellipses.centres))[nodes],
+    )
     is_cut = np.zeros(len(ellipses.centres), bool)
     is_cut[chunks.members[ends_of_runs(chunks.offsets)]] = True
     turns = np.abs(np.angle((np.roll(places, -1) - places) * (places - np.roll(places, 1)).conj()))

@@ -1,17 +1,19 @@
 """Smooth curves through the places along each stroke, with only as many points as their bends need."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import as_points, offsets_of, places_in_runs, spread, unit
 from ..model import Bools, Complexes, Floats, Ints, Stroke
+from .simplify import needed_points
 
 TOLERANCE = 0.02  # pen widths between a curve and the polyline that stands for it
 SLACK = 0.5  # pen widths; the most that a place in a junction is moved to straighten its line
-UNBEND = 0.08  # of a place's bend; the centre of a curved piece of ink lies this far inside the curve
+UNBEND = 0.04  # of a place's bend; the centre of a curved piece of ink lies this far inside the curve
 SMOOTHING = 0.3  # of the way to an arc; more would overshoot on a zigzag
-NOISE = 1.5  # times the median miss; a greater one is the writer's doing
+NOISE = 0.7  # times the median miss; a greater one is the writer's doing
 
 
 class Paths(NamedTuple):
@@ -46,8 +48,10 @@ def draw_curves(paths: Paths) -> list[Stroke]:
     t = place / counts[link]
     points = places[link] + t * (steps[link] + (1 - t) * ((1 - t) * first[link] - t * second[link]))
     widths = widths[link] + t * (np.roll(widths, -1) - widths)[link]
-    bounds, rows = offsets_of(counts)[offsets].tolist(), as_points(points)
-    return [Stroke(rows[start:stop], widths[start:stop]) for start, stop in zip(bounds, bounds[1:], strict=False)]
+    kept = needed_points(points, widths, corners[link] & (place == 0))
+    bounds = offsets_of(kept)[offsets_of(counts)[offsets]].tolist()
+    rows, widths = as_points(points[kept]), widths[kept]
+    return [Stroke(rows[start:stop], widths[start:stop]) for start, stop in pairwise(bounds)]
 
 
 def _through_forks(paths: Paths) -> Complexes:
@@ -67,7 +71,7 @@ def _smoothed(places: Complexes, corners: Bools) -> Complexes:
     misses = (bends - (np.roll(bends, 1) + np.roll(bends, -1)) / 2) * free
     noise = NOISE * np.median(np.abs(misses[free])) if free.any() else 0.0
     moves = SMOOTHING * _at_most(misses, noise)
-    return places + moves - UNBEND * (bends - 3 * moves)
+    return places + moves - UNBEND * bends
 
 
 def _at_most(vectors: Complexes, lengths: Floats | float) -> Complexes:

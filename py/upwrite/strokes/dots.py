@@ -7,7 +7,7 @@ from ..ellipses import outlines
 from ..model import Bools, Ellipses, Ints, Stroke
 
 ROUND = 1.4  # the most that a dot's length can be, over its breadth
-SOLID = 0.8  # the least share of its outline that it fills; a tiny o fills less
+SOLID = 0.8  # the least share of its outline that it fills; a tiny c or + fills less
 
 
 def find_dots(ellipses: Ellipses, pieces: Ints) -> tuple[Bools, list[Stroke]]:
@@ -20,6 +20,7 @@ def find_dots(ellipses: Ellipses, pieces: Ints) -> tuple[Bools, list[Stroke]]:
     covariances = np.zeros((len(masses), 2, 2))
     np.add.at(covariances, pieces, moments * shares[:, None, None])
     major, minor, _ = outlines(covariances)
-    dots = (major < ROUND * minor) & (masses > SOLID * np.pi * major * minor)
+    looped = np.bincount(pieces[ellipses.links[:, 0]], minlength=len(masses)) >= np.bincount(pieces)
+    dots = (major < ROUND * minor) & (masses > SOLID * np.pi * major * minor) & ~looped
     diameters = 2 * np.sqrt(masses / np.pi)
     return dots, [Stroke(centres[[dot]], diameters[[dot]]) for dot in np.flatnonzero(dots)]

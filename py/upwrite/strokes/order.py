@@ -1,10 +1,15 @@
 """Which way each stroke was written, and in which order: the habits of a left-to-right hand."""
 
+from bisect import bisect, insort
+
 import numpy as np
 
-from ..model import Ints, Stroke
+from ..arrays import offsets_of, weighted_median
+from ..model import Floats, Ints, Stroke
 
 DOWNWARD = 1.2  # how much more a hand likes to pull down than to the right
+SAME_LINE = 0.8  # of the usual height of a piece; one further above or below is on another line
+FOLLOWING = 0.4  # how far a piece of the usual height draws its line's level toward itself
 
 
 def directed(stroke: Stroke, closed: bool) -> Stroke:
@@ -25,7 +30,7 @@ def directed(stroke: Stroke, closed: bool) -> Stroke:
 def reading_order(strokes: list[Stroke], pieces: Ints) -> list[int]:
     """Lines of writing from the top, their pieces of ink from the left, and then each piece's strokes."""
     points = np.concatenate([stroke.points for stroke in strokes])
-    firsts = np.cumsum([0] + [len(stroke.points) for stroke in strokes[:-1]])
+    firsts = offsets_of(np.array([len(stroke.points) for stroke in strokes]))[:-1]
     pieces = np.unique(pieces, return_inverse=True)[1]
     low, high = np.full((2, pieces.max() + 1, 2), [[[np.inf]], [[-np.inf]]])
     np.minimum.at(low, pieces, np.minimum.reduceat(points, firsts))
@@ -35,19 +40,23 @@ def reading_order(strokes: list[Stroke], pieces: Ints) -> list[int]:
     return order
 
 
-def _rows(low, high):
-    """For each box, the height of the line of writing that it is part of."""
+def _rows(low: Floats, high: Floats) -> Floats:
+    """For boxes with these corners: the level at which each one's line of writing starts.
+
+    Lines are followed from left to right, so that they can slope.
+    """
     heights, middles = high[:, 1] - low[:, 1], (low[:, 1] + high[:, 1]) / 2
-    ranked = np.sort(heights)
-    usual = ranked[np.searchsorted(np.cumsum(ranked), ranked.sum() / 2)]
-    rows, levels, starts = np.zeros(len(low), np.intp), np.empty(len(low)), []
+    usual = weighted_median(heights, heights) or 1.0
+    levels: list[tuple[float, float]] = []  # for each line, from the top: its level now, and at its start
+    starts = np.empty(len(low))
     for box in np.argsort(low[:, 0], kind="stable").tolist():
-        apart = np.abs(levels[: len(starts)] - middles[box])
-        row = int(apart.argmin()) if starts else 0
-        if not starts or apart[row] > 0.8 * usual:
-            row = len(starts)
-            levels[row] = middles[box]
-            starts.append(middles[box])
-        levels[row] += 0.4 * (middles[box] - levels[row]) * min(heights[box] / (usual or 1), 1)
-        rows[box] = row
-    return np.array(starts)[rows]
+        middle = level = start = float(middles[box])
+        place = bisect(levels, (middle,))
+        beside = range(max(place - 1, 0), min(place + 1, len(levels)))
+        nearest = min(beside, key=lambda row: abs(levels[row][0] - middle), default=None)
+        if nearest is not None and abs(levels[nearest][0] - middle) < SAME_LINE * usual:
+            level, start = levels.pop(nearest)
+            level += FOLLOWING * (middle - level) * min(float(heights[box]) / usual, 1)
+        insort(levels, (level, start))
+        starts[box] = start
+    return starts

@@ -1,0 +1,72 @@
+"""The command, and the worker's bridge."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import upwrite
+from upwrite import bridge
+from upwrite.cli import main
+
+from .figures import FIGURES, assert_strokes, picture, placed
+
+PATHS = placed(FIGURES["plus"], 5)
+IMAGE = Image.fromarray(picture(PATHS, 5))
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    IMAGE.save("plus.png")
+    return tmp_path
+
+
+def test_the_command_traces_a_file(folder, capsys):
+    assert main(["trace", "plus.png", "-o", "plus.json"]) == 0
+    assert capsys.readouterr().err == "plus.json: 2 strokes\n"
+    assert_strokes(upwrite.load("plus.json"), PATHS, 5)
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "cause"),
+    [
+        ("gone.png", "out.svg", "gone.png: No such file"),
+        ("plus.png", "out.dxf", "out.dxf: no such output format"),
+    ],
+)
+def test_the_command_refuses_in_one_line(source, target, cause, folder, capsys):
+    assert main(["trace", source, "-o", target]) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert [path.name for path in folder.iterdir()] == ["plus.png"]
+
+
+def test_the_command_never_overwrites_its_input(folder):
+    content = (folder / "plus.png").rename("plus.svg").read_bytes()
+    assert main(["trace", "plus.svg", "-o", "./plus.svg"]) == 1
+    assert (folder / "plus.svg").read_bytes() == content
+
+
+def test_the_core_imports_numpy_alone(pytestconfig):
+    script = "import sys, upwrite.bridge; print(*sys.modules)"
+    run = subprocess.run(
+        [sys.executable, "-c", script], cwd=pytestconfig.rootpath / "py", capture_output=True
+    )
+    assert {b"numpy", b"scipy", b"PIL"} & set(run.stdout.split()) == {b"numpy"}
+
+
+def test_the_bridge_sends_the_states_that_made_the_result():
+    messages = list(bridge.trace_picture(IMAGE.convert("RGBA").tobytes(), *IMAGE.size, True))
+    last, drawing = {message["stage"]: message for message in messages}, upwrite.trace(IMAGE)
+    assert list(last) == ["ink", "net", "ellipses", "chunks", "strokes"]
+    assert (np.diff([0, *(message["progress"] for message in messages)]) > 0).all()
+    assert messages[-1]["progress"] == 1
+    assert last["net"]["nodes"] == pytest.approx(drawing.net.nodes.ravel())
+    assert last["ellipses"]["ellipses"].reshape(-1, 5)[:, :2] == pytest.approx(drawing.ellipses.centres)
+    assert len(last["chunks"]["arcs"]) == len(drawing.chunks.lengths)
+    for sent, stroke in zip(json.loads(last["strokes"]["json"])["strokes"], drawing.strokes, strict=True):
+        assert sent["points"] == pytest.approx(stroke.points, abs=0.005)

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+from scipy.special import logsumexp, softmax
+from scipy.stats import multivariate_normal
+
+import upwrite
+from upwrite.arrays import as_complex, as_points
+from upwrite.ellipses import outlines
+from upwrite.ellipses.gaussians import log_densities, maximise, responsibilities
+from upwrite.graph import degrees
+
+from .figures import FIGURES, picture, placed
+
+RANDOM = np.random.default_rng(0)
+POINTS = np.vstack(
+    [RANDOM.normal(size=(100, 2)) @ RANDOM.normal(size=(2, 2)) + 2 * shift for shift in range(3)]
+)
+WEIGHTS = RANDOM.uniform(0.2, 1, 300)
+POINT, WHICH = np.indices((300, 3)).reshape(2, -1)
+PLACES = as_complex(POINTS)[POINT]
+SHARES = RANDOM.dirichlet(np.ones(3), 300)
+
+
+def fitted(shares):
+    return maximise(PLACES, WEIGHTS[POINT] * shares.ravel(), WHICH, 3, 0.0)
+
+
+def scipy_log_densities(gaussians):
+    parts = zip(as_points(gaussians.centres), gaussians.covariances, gaussians.masses, strict=True)
+    return np.column_stack(
+        [multivariate_normal(mean, cov).logpdf(POINTS) + np.log(mass) for mean, cov, mass in parts]
+    )
+
+
+def test_the_m_step_gives_weighted_means_and_covariances():
+    gaussians = fitted(SHARES)
+    for index, weights in enumerate(SHARES.T * WEIGHTS):
+        assert as_points(gaussians.centres)[index] == pytest.approx(np.average(POINTS, 0, weights))
+        assert gaussians.covariances[index] == pytest.approx(np.cov(POINTS.T, aweights=weights, bias=True))
+
+
+def test_the_e_step_agrees_with_scipy():
+    gaussians = fitted(SHARES)
+    ours, theirs = log_densities(gaussians, PLACES, WHICH), scipy_log_densities(gaussians)
+    assert ours == pytest.approx(theirs.ravel())
+    assert responsibilities(ours, POINT) == pytest.approx(softmax(theirs, axis=1).ravel())
+
+
+def test_em_raises_the_likelihood_at_every_step():
+    gaussians, likelihoods = fitted(SHARES), []
+    for _ in range(20):
+        likelihoods.append(WEIGHTS @ logsumexp(scipy_log_densities(gaussians), axis=1))
+        gaussians = fitted(responsibilities(log_densities(gaussians, PLACES, WHICH), POINT))
+    assert (np.diff(likelihoods) > 0).all()
+
+
+@pytest.mark.parametrize("angle", [0, 30, 75])
+def test_ellipses_lie_along_a_line_and_share_out_its_ink(angle):
+    ellipses = upwrite.trace(picture(placed(FIGURES["line"], 5, angle), 5)).ellipses
+    inner = degrees(ellipses.links, len(ellipses.centres)) == 2
+    major, minor, angles = (part[inner] for part in outlines(ellipses.covariances))
+    assert np.median(np.degrees(angles)) == pytest.approx(angle, abs=3)
+    assert (major > minor).all()
+    assert np.median(minor) == pytest.approx(2 * 5 / np.sqrt(12), rel=0.1)  # an even band 5 wide
+    assert ellipses.masses.sum() == pytest.approx(100 * 5 + np.pi * 2.5**2, rel=0.15)  # less the pale fringe
+
+
+def test_a_speck_is_pruned_and_a_dot_is_not():
+    paper = picture(placed(FIGURES["i"], 5), 5)
+    paper[5, 5] = 0
+    drawing = upwrite.trace(paper)
+    assert len(drawing.ellipses.centres) == len(drawing.net.nodes) - 1
+    assert len(drawing.strokes) == 2

@@ -1,0 +1,184 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import upwrite
+from upwrite.formats.point_table import read_points
+
+from .figures import FIGURES, assert_strokes, picture, placed
+
+PATHS = placed([*FIGURES["t"], [6 + 6j]], 5)
+IMAGE = Image.fromarray(picture(PATHS, 5))
+
+
+@pytest.fixture(scope="module")
+def drawing():
+    return upwrite.trace(IMAGE)
+
+
+def turned_by_exif():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return IMAGE.rotate(90, expand=True), {"format": "JPEG", "exif": exif}
+
+
+PICTURES = {
+    **{kind: (IMAGE, {"format": kind}) for kind in ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")},
+    "G4": (IMAGE.convert("1", dither=Image.Dither.NONE), {"format": "TIFF", "compression": "group4"}),
+    "16-bit": (Image.fromarray(np.asarray(IMAGE).astype(np.uint16) * 200 + 9000), {"format": "PNG"}),
+    "CMYK": (IMAGE.convert("CMYK"), {"format": "JPEG"}),
+    "transparent": (
+        Image.merge("LA", (IMAGE.point(lambda _: 0), IMAGE.point(lambda v: 255 - v))),
+        {"format": "PNG"},
+    ),
+    "turned": turned_by_exif(),
+    "turned TIFF": (turned_by_exif()[0], turned_by_exif()[1] | {"format": "TIFF"}),
+    "long comment": (IMAGE, {"format": "JPEG", "comment": "scan " * 2000}),
+}
+
+
+@pytest.mark.parametrize("kind", PICTURES)
+def test_a_picture_is_read_by_its_content(kind, tmp_path):
+    image, options = PICTURES[kind]
+    image.save(tmp_path / "misnamed.csv", **options)
+    assert_strokes(upwrite.trace(tmp_path / "misnamed.csv"), PATHS, 5)
+
+
+TABLES = {
+    "plain": "x,y\n1.5,2\n-3,4e1\n",
+    "no header": "1.5,2\n-3,40",
+    "semicolons and decimal commas": "X;Y\r\n1,5;2\r\n-3;40\r\n",
+    "tabs": "1.5\t2\n-3\t40\n",
+    "spaces": "  1.5   2\n  -3  40\n",
+    "spaces and decimal commas": "1,5 2\n-3 40\n",
+    "commas and spaces": "1.5, 2\n-3, 40\n",
+    "quoted": '"x","y"\n"1,5","2"\n"-3","40"\n',
+    "a title and empty rows": "Scan 7, page 2\n,\n\nx,y\n1.5,2\n,\n-3,40\n\n",
+    "other columns": "id,Y (mm),note,X (mm)\n1,2,a,1.5\n2,40,,-3\n",
+    "an index column": ",x,y\n0,1.5,2\n1,-3,40\n",
+    "other names": "east,north\n1.5,2\n-3,40\n",
+    "a title that mentions x and y": "Points by x and y\nx,y\n1.5,2\n-3,40\n",
+    "comments": "# made by a script\n1.5,2\n# half way\n-3,40\n",
+    "a header in a comment": "# y,x\n2,1.5\n40,-3\n",
+}
+
+
+@pytest.mark.parametrize("kind", TABLES)
+def test_tables_as_people_save_them(kind):
+    points, weights = read_points(TABLES[kind])
+    assert (points.tolist(), weights) == ([[1.5, 2], [-3, 40]], None)
+
+
+@pytest.mark.parametrize("text", ["Weight,x,y\n0.5,1,2\n", "1,2,0.5\n"])
+def test_a_weight_column_is_read(text):
+    assert [part.tolist() for part in read_points(text)] == [[[1, 2]], [0.5]]
+
+
+def test_a_table_with_a_byte_order_mark_is_traced(tmp_path):
+    (tmp_path / "line.txt").write_text("y,x\n" + "".join(f"7,{x}\n" for x in range(100)), "utf-8-sig")
+    assert_strokes(upwrite.trace(tmp_path / "line.txt"), [np.array([[0, 7], [99, 7]])], 2)
+
+
+def saved(image, **options):
+    def write(path):
+        image.save(path, **options)
+        return path.read_bytes()
+
+    return write
+
+
+BAD_FILES = {
+    "empty": (b"", "empty"),
+    "prose": (b"Dear diary\n", "no picture or points"),
+    "a word": (b"x,y\n1,2\n3,four\n", "line 3 is not all numbers"),
+    "a word in the first row": (b"1,two\n3,4\n", "line 1 is not all numbers"),
+    "a short row": (b"1,2\n3\n", "line 2 has 1 value"),
+    "decimal commas between commas": (b"x,y\n1,5,2,5\n", "line 2 has 4 values"),
+    "NaN": (b"1,2\n\nnan,4\n", "line 3 holds NaN"),
+    "unnamed columns": (b"1,2,3,4\n", "names x and y"),
+    "three columns with other names": (b"id,east,north\n1,2,3\n", "names x and y"),
+    "UTF-16": ("x,y".encode("utf-16"), "UTF-16"),
+    "PDF": (b"%PDF-1.7\n", "PDF"),
+    "JSON": (b"{}", "load it"),
+    "binary": (b"PK\3\4\0\0", "not a table of points or a picture"),
+    "truncated": (lambda path: saved(IMAGE, format="PNG")(path)[:-150], "damaged"),
+    "two pages": (saved(IMAGE, format="TIFF", save_all=True, append_images=[IMAGE]), "2 pages"),
+    "huge": (b"GIF89a\xff\xff\xff\xff\0\0\0,\0\0\0\0\xff\xff\xff\xff\0\2", "megapixels"),
+}
+
+
+@pytest.mark.parametrize("kind", BAD_FILES)
+def test_a_bad_file_is_refused_by_name_and_cause(kind, tmp_path):
+    content, cause = BAD_FILES[kind]
+    path = tmp_path / "input"
+    path.write_bytes(content(path) if callable(content) else content)
+    with pytest.raises(upwrite.UpwriteError, match=f"input: .*{cause}"):
+        upwrite.trace(path)
+
+
+@pytest.mark.parametrize("scale", [1e-6, 1, 1e6])
+def test_json_round_trips_in_any_units(scale, tmp_path):
+    drawing = upwrite.trace(
+        upwrite.ink_from_pen([(path - 60) * scale for path in PATHS], pen_width=5 * scale)
+    )
+    upwrite.save(drawing, tmp_path / "out.JSON")
+    loaded = upwrite.load(tmp_path / "out.JSON")
+    assert loaded.sheet == drawing.sheet
+    for ours, theirs in zip(drawing.strokes, loaded.strokes, strict=True):
+        assert theirs.points == pytest.approx(ours.points, abs=0.005 * scale)
+        assert theirs.widths == pytest.approx(ours.widths, abs=0.005 * scale)
+
+
+VERSION_1 = Path(__file__).with_name("version-1.json")
+
+
+def test_a_file_of_version_1_opens():
+    drawing = upwrite.load(VERSION_1)
+    assert (drawing.sheet.origin, drawing.width, drawing.height) == ((-5, 0), 40, 30)
+    assert [stroke.points.tolist() for stroke in drawing.strokes] == [[[1.5, 2], [20, 25.25]], [[30, 4]]]
+    assert [stroke.widths.tolist() for stroke in drawing.strokes] == [[2, 2.5], [3]]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "version 2"),
+        ({"format": "other"}, "not an Upwrite drawing"),
+        ({"width": 0}, "damaged"),
+        ({"strokes": [{"points": [[1, 2]]}]}, "'widths' is missing"),
+        ({"strokes": [{"points": [[1, 2]], "widths": [1, 2]}]}, "damaged"),
+        ({"strokes": [{"points": [[1, None]], "widths": [1]}]}, "NaN"),
+        ({"strokes": 3}, "damaged"),
+    ],
+)
+def test_bad_json_is_refused(change, cause, tmp_path):
+    (tmp_path / "bad.json").write_text(json.dumps(json.loads(VERSION_1.read_text()) | change))
+    with pytest.raises(upwrite.UpwriteError, match=cause):
+        upwrite.load(tmp_path / "bad.json")
+
+
+def test_svg_has_a_path_for_each_stroke_and_fits_a4(drawing, tmp_path):
+    upwrite.save(drawing, tmp_path / "out.svg")
+    svg = ElementTree.parse(tmp_path / "out.svg").getroot()
+    assert [float(value) for value in svg.get("viewBox").split()] == [0, 0, *IMAGE.size]
+    width, height = (float(svg.get(side).removesuffix("mm")) for side in ("width", "height"))
+    assert (max(width / 297, height / 210), width / height) == pytest.approx(
+        (1, IMAGE.width / IMAGE.height), 1e-4
+    )
+    for path, stroke in zip(svg.iterfind(".//{*}path"), drawing.strokes, strict=True):
+        points = np.array([point.split() for point in path.get("d")[1:].split("L")], float)
+        assert path.get("fill") == "none"
+        assert len(np.unique(points, axis=0)) >= 2, "a plotter drops a path of one point"
+        assert np.abs(points - stroke.points).max() < (0.3 if len(stroke.points) == 1 else 0.005)
+
+
+def test_a_failed_save_leaves_nothing_behind(drawing, tmp_path):
+    (tmp_path / "taken.svg").mkdir()
+    for name, cause in (("taken.svg", "taken.svg"), ("out.png", ".svg or .json"), ("no/out.svg", "No such")):
+        with pytest.raises(upwrite.UpwriteError, match=cause):
+            upwrite.save(drawing, tmp_path / name)
+    assert [path.name for path in tmp_path.iterdir()] == ["taken.svg"]

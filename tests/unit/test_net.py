@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+from scipy import ndimage
+from scipy.spatial import cKDTree
+
+from upwrite.arrays import as_complex
+from upwrite.graph import components, degrees
+from upwrite.ink import ink_from_picture
+from upwrite.net import cells, grow_net
+from upwrite.net.grow import DELTA1, DELTA2
+
+from .figures import FIGURES, dense, picture, placed
+
+
+def grown(name, pen=5, degrees=17):
+    ink = ink_from_picture(picture(placed(FIGURES[name], pen, degrees), pen))
+    return ink, list(grow_net(ink))
+
+
+@pytest.mark.parametrize("pen", [3, 5, 14])
+@pytest.mark.parametrize(
+    ("name", "pieces", "loops", "ends"),
+    [("line", 1, 0, 2), ("t", 1, 0, 3), ("plus", 1, 0, 4), ("ring", 1, 1, 0), ("small ring", 1, 1, 0),
+     ("eight", 1, 2, 0), ("hash", 1, 1, 8), ("close lines", 2, 0, 4)],
+)  # fmt: skip
+def test_the_net_has_the_shape_of_the_ink(name, pieces, loops, ends, pen):
+    net = grown(name, pen)[1][-1]
+    count = len(net.nodes)
+    assert components(net.links, count).max() + 1 == pieces
+    assert len(net.links) - count + pieces == loops
+    assert (degrees(net.links, count) == 1).sum() == ends
+
+
+def test_processors_settle_on_the_centre_line_between_the_two_deltas():
+    net = grown("ring")[1][-1]
+    assert cKDTree(dense(placed(FIGURES["ring"], 5, 17))).query(net.nodes)[0].mean() < 0.05 * 5
+    lengths = np.hypot(*np.diff(net.nodes[net.links], axis=1)[:, 0].T) / net.widths[net.links].mean(1)
+    assert lengths.min() >= DELTA1
+    assert np.quantile(lengths, 0.9) <= 1.1 * DELTA2
+
+
+def test_each_processor_is_the_weighted_mean_of_its_cell():
+    ink, nets = grown("plus")
+    for net in nets:
+        means = [
+            np.average(ink.points[mine], 0, ink.weights[mine])
+            for mine in np.equal.outer(range(len(net.nodes)), net.owners)
+        ]
+        assert net.nodes == pytest.approx(np.array(means))
+
+
+def test_the_net_grows_by_inserting_on_the_middle_of_long_links():
+    first, second, *_, last = grown("line")[1]
+    assert len(last.nodes) > 2.5 * len(first.nodes)
+    middles = first.nodes[first.links].mean(1)
+    # One that then merges with a shoot is no longer marked as inserted.
+    assert (cKDTree(second.parents[second.inserted]).query(middles)[0] < 1e-9).mean() > 0.7
+
+
+def test_competing_among_neighbours_finds_the_nearest_processor():
+    ink, nets = grown("ring")
+    net = nets[-1]
+    moved = net.nodes + np.random.default_rng(0).normal(0, 0.7, net.nodes.shape)
+    winners = cells.compete(ink, net.owners, as_complex(moved), net.links, np.ones(len(moved), bool))
+    assert (winners == cKDTree(moved).query(ink.points)[1]).all()
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_connected_pieces_agree_with_scipy(seed):
+    mask = np.pad(np.random.default_rng(seed).random((60, 80)) < 0.35, 40)
+    ink = ink_from_picture(~mask)
+    theirs, count = ndimage.label(mask, np.ones((3, 3)))
+    ours = cells.connected(ink, np.zeros(len(ink.points), int))
+    assert ours.max() + 1 == count == len(set(zip(ours, theirs[mask], strict=True)))
+
+
+def test_thousands_of_pieces_each_get_a_net():
+    ink = ink_from_picture(np.tile(picture([np.array([[6.0, 7], [18, 8]])], 4, (16, 24)), (60, 50)))
+    *_, net = grow_net(ink)
+    assert components(net.links, len(net.nodes)).max() + 1 == 3000
