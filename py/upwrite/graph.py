@@ -1,6 +1,7 @@
 """Undirected graphs, given as a count of nodes and an (m, 2) array of links."""
 
 from collections import defaultdict
+from heapq import heapify, heappop, heappush
 
 import numpy as np
 
@@ -50,34 +51,30 @@ def components(links: Ints, count: int) -> Ints:
     return renumber(root == np.arange(count))[root]
 
 
-def without_triangles(links: Ints, costs: Floats, count: int) -> Ints:
-    """Open every triangle, costliest link first, keeping the graph's pieces and its larger loops.
+def without_triangles(links: Ints, triangles: Ints, costs: Floats, count: int) -> Ints:
+    """Open the (t, 3) triangles of nodes, costliest link first, keeping the graph's pieces and other loops.
 
-    A link can go when one node touches both its ends and every other node that does.
-    The links must be as `unique_links` gives them.
+    A link can go when it is a side of just one triangle. The links must be as `unique_links` gives them.
     """
-    link, third = neighbours_of(links[:, 0], links, count)
     keys = np.append(_keys(links[:, 0], links[:, 1], count), -1)
-    closing = _keys(links[link, 1], third, count)
-    suspects = np.flatnonzero(np.bincount(link[keys[np.searchsorted(keys[:-1], closing)] == closing]))
-    around: defaultdict[int, set[int]] = defaultdict(set)
-    suspects = suspects[np.argsort(-costs[suspects], kind="stable")]
-    waiting = list(zip(suspects.tolist(), *links[suspects].T.tolist(), strict=True))
-    for _, a, b in waiting:
-        around[a].add(b)
-        around[b].add(a)
+    wanted = _keys(triangles, np.roll(triangles, 1, axis=1), count)
+    sides = np.searchsorted(keys[:-1], wanted)
+    borders: defaultdict[int, set[tuple[int, ...]]] = defaultdict(set)
+    for triangle in map(tuple, np.sort(sides[(keys[sides] == wanted).all(1)], axis=1).tolist()):
+        for link in triangle:
+            borders[link].add(triangle)
+
     kept = np.ones(len(links), bool)
+    waiting = [(-costs[link], link) for link, bordered in borders.items() if len(bordered) == 1]
+    heapify(waiting)
     while waiting:
-        blocked, opened = [], False
-        for link, a, b in waiting:
-            shared = around[a] & around[b]
-            if len(shared) == 1 or any(shared - around[node] == {node} for node in shared):
-                around[a].remove(b)
-                around[b].remove(a)
-                kept[link], opened = False, True
-            elif shared:
-                blocked.append((link, a, b))
-        waiting = blocked if opened else []
+        _, link = heappop(waiting)
+        if borders[link]:
+            kept[link], triangle = False, borders[link].pop()
+            for side in triangle:
+                borders[side].discard(triangle)
+                if len(borders[side]) == 1:
+                    heappush(waiting, (-costs[side], side))
     return links[kept]
 
 

@@ -27,7 +27,7 @@ class Sheet:
 
 @dataclass(frozen=True, eq=False)
 class Ink:
-    """Weighted points on a square lattice, row by row."""
+    """Weighted points, one in each inked cell of a square lattice, row by row."""
 
     points: Floats  # (n, 2)
     weights: Floats  # (n,) darkness, up to 1

@@ -24,12 +24,15 @@ def test_unique_links_drops_repeats_and_loops():
 
 def test_a_triangle_loses_its_costliest_link():
     links = graph((0, 1), (0, 2), (1, 2))
-    assert without_triangles(links, np.array([1.0, 3, 2]), 3).tolist() == [[0, 1], [1, 2]]
+    assert without_triangles(links, np.array([[2, 0, 1]]), np.array([1.0, 3, 2]), 3).tolist() == [
+        [0, 1],
+        [1, 2],
+    ]
 
 
 def test_two_triangles_on_one_costly_link_leave_no_false_loop():
     links = graph((0, 1), (0, 2), (0, 3), (1, 2), (2, 3))
-    kept = without_triangles(links, np.array([1.0, 9, 1, 1, 1]), 4)
+    kept = without_triangles(links, np.array([[0, 1, 2], [0, 2, 3]]), np.array([1.0, 9, 1, 1, 1]), 4)
     assert len(kept) == 3
     assert components(kept, 4).max() == 0
 
@@ -37,7 +40,8 @@ def test_two_triangles_on_one_costly_link_leave_no_false_loop():
 def test_a_loop_made_of_triangles_stays_a_loop():
     ring = [(0, 1), (1, 2), (2, 3), (3, 0)]
     links = graph(*ring, *((end, 4 + side) for side, pair in enumerate(ring) for end in pair))
-    assert len(without_triangles(links, np.ones(12), 8)) == 8
+    triangles = np.array([(*pair, 4 + side) for side, pair in enumerate(ring)])
+    assert len(without_triangles(links, triangles, np.ones(12), 8)) == 8
 
 
 def test_branches_run_between_forks_and_ends():

@@ -26,17 +26,18 @@ def traced(paths, pen=PEN):
     return paths_of(upwrite.trace(picture(paths, pen, (int(60 * pen),) * 2)))
 
 
-def assert_same_lines(ours, theirs):
+def assert_same_lines(ours, theirs, on_average=0.1):
     """The net is seeded on a grid, which does not follow a mirror or a scale, so junctions may differ."""
     apart = distances(ours, theirs) / PEN
-    assert apart.mean() < 0.1
+    assert apart.mean() < on_average
     assert apart.max() < 1.5
 
 
 @seeded
 @given(scribbles())
 def test_no_ink_is_lost_and_none_is_invented(paths):
-    assert_same_lines(traced(paths), paths)
+    # Two lines that run together come out as one between them, up to half a pen width from either.
+    assert_same_lines(traced(paths), paths, on_average=0.25)
 
 
 @seeded

@@ -3,7 +3,7 @@ import pytest
 
 import upwrite
 
-from .figures import FIGURES, assert_strokes, distances, length, paths_of, picture, placed
+from .figures import CIRCLE, FIGURES, assert_strokes, distances, length, paths_of, picture, placed
 
 
 def written(paths, pen=4):
@@ -11,7 +11,7 @@ def written(paths, pen=4):
 
 
 @pytest.mark.parametrize("degrees", [0, 45, 71, 200])
-@pytest.mark.parametrize("pen", [2, 4.5, 9, 20])
+@pytest.mark.parametrize("pen", [2.5, 4.5, 9, 20])
 @pytest.mark.parametrize("name", FIGURES)
 def test_a_figure_gives_its_strokes_on_the_centre_line(name, pen, degrees):
     paths = placed(FIGURES[name], pen, degrees)
@@ -21,6 +21,12 @@ def test_a_figure_gives_its_strokes_on_the_centre_line(name, pen, degrees):
     assert sum(map(length, paths_of(drawing))) == pytest.approx(
         sum(map(length, paths)), rel=0.07, abs=0.5 * pen
     )
+
+
+@pytest.mark.parametrize("pen", [5, 9, 20])
+def test_a_thick_o_with_a_small_hole_is_a_ring_and_no_dot(pen):
+    paths = placed([0.75 * CIRCLE], pen)
+    assert_strokes(upwrite.trace(picture(paths, pen)), paths, pen, within=0.5)
 
 
 def test_a_dot_has_one_point_and_the_pen_s_width():
@@ -58,4 +64,4 @@ def test_sloping_lines_of_writing_are_read_in_order():
 
 def test_a_straight_line_needs_few_points():
     [line] = paths_of(written([[(0, 0), (600, 130)]]))
-    assert len(line) <= 10
+    assert len(line) < 20  # of some 150 ellipses

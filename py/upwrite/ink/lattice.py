@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import spread, weighted_median
+from ..arrays import as_complex, as_points, spread, weighted_median
 from ..model import Floats, Ink, Ints, Sheet, UpwriteError
 
 FULL = 0.9  # a cell this dark is wholly under the pen; grainy ink is seldom darker
@@ -20,12 +20,11 @@ def check_amount(cells: float) -> None:
         )
 
 
-def ink_from_cells(
-    columns: Ints, rows: Ints, weights: Floats, *, cell: float, corner: complex, sheet: Sheet
-) -> Ink:
-    """Cells come row by row, and count from 0. `corner` is the top left of cell (0, 0)."""
-    check_amount(len(rows))
-    points = np.column_stack([(columns + 0.5) * cell + corner.real, (rows + 0.5) * cell + corner.imag])
+def ink_from_cells(places: Floats, weights: Floats, *, cell: float, corner: complex, sheet: Sheet) -> Ink:
+    """One place in each inked cell, row by row, counted in cells to the right and down from `corner`."""
+    check_amount(len(places))
+    columns, rows = places[:, 0].astype(np.intp), places[:, 1].astype(np.intp)
+    points = as_points(as_complex(places) * cell + corner)
     weights = weights.astype(np.float64)
     if not len(rows):
         return Ink(points, weights, weights, np.zeros((3, 0), np.intp), cell, cell, sheet)
@@ -68,8 +67,8 @@ def _usual_width(widths: Floats) -> float:
 
 def stamp(
     places: Floats, strengths: Floats, reach: int, profile: Callable[[Floats], Floats], combine: np.ufunc
-) -> tuple[Ints, Ints, Floats]:
-    """Lay strength × profile(distance) on the cells around each place: their columns, rows and values.
+) -> tuple[Floats, Floats]:
+    """Lay strength × profile(distance) on the cells around each place: their centres and values.
 
     Places are in cells, at least `reach` from the top and left. Blank cells cost nothing.
     """
@@ -84,7 +83,7 @@ def stamp(
         keys.append(key)
         values.append(value)
     key, value = _combined(np.concatenate(keys), np.concatenate(values), combine)
-    return (key % stride).astype(np.intp), (key // stride).astype(np.intp), value
+    return np.column_stack([key % stride, key // stride]) + 0.5, value
 
 
 def _combined(keys: Ints, values: Floats, combine: np.ufunc) -> tuple[Ints, Floats]:
@@ -95,8 +94,7 @@ def _combined(keys: Ints, values: Floats, combine: np.ufunc) -> tuple[Ints, Floa
 
 
 def blank(sheet: Sheet) -> Ink:
-    none = np.zeros(0, np.intp)
-    return ink_from_cells(none, none, np.zeros(0), cell=1.0, corner=0j, sheet=sheet)
+    return ink_from_cells(np.zeros((0, 2)), np.zeros(0), cell=1.0, corner=0j, sheet=sheet)
 
 
 def checked_points(points: object) -> Floats:

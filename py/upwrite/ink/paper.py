@@ -64,15 +64,15 @@ def find_desk(paper: Floats, peaks: Floats) -> Bools:
     if outside.all() or not outside.any():
         return desk
     rough = ROUGH * grain_of(peaks[~outside]) + 0.02
+    sheet = np.median(paper[~outside])
     for side in sides:
-        if side.any() and grain_of(peaks[side]) > rough:
+        if side.any() and grain_of(peaks[side]) > rough and SHEET_EDGE * np.median(paper[side]) < sheet:
             desk |= side
     if not desk.any():
         return desk
     # In the corners of the picture, neither the row nor the column meets the sheet.
-    unmet = ~(sides[0] | sides[2]).any(1, keepdims=True) & ~(sides[1] | sides[3]).any(0)
-    dim = paper < SHEET_EDGE * paper[desk].max()
-    desk |= unmet & dim & (sweep(peaks, 2, np.minimum) > rough / 2)
+    dim = paper < (np.median(paper[desk]) + sheet) / 2
+    desk |= dim & (sweep(peaks, 2, np.minimum) > rough / 2) & ~_between(desk) & ~_between(desk.T).T
     # Close the gaps, and take a tile more for the sheet's own edge.
     return sweep(sweep(desk, 5, np.maximum), 4, np.minimum)
 
@@ -89,3 +89,8 @@ def _before_edge(paper: Floats) -> Bools:
     span = len(paper) // 16
     reach = sweep(sweep(reach[:, None], span, np.maximum), span, np.minimum)
     return np.arange(paper.shape[1]) < reach
+
+
+def _between(desk: Bools) -> Bools:
+    """The tiles with desk both above and below them."""
+    return np.logical_or.accumulate(desk) & np.logical_or.accumulate(desk[::-1])[::-1]

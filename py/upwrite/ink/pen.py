@@ -35,13 +35,12 @@ def ink_from_pen(strokes: Iterable[ArrayLike], *, pen_width: float, sheet: Sheet
     sample, place = spread(counts)
     places = (samples[sample] - corner) / cell + steps[sample] * (place / counts[sample])[:, None]
 
-    columns, rows, cover = stamp(
+    centres, cover = stamp(
         places, np.ones(len(places)), reach, lambda away: PEN_CELLS / 2 + 0.5 - away, np.maximum
     )
     inked = cover > LEAST_COVER
     return ink_from_cells(
-        columns[inked],
-        rows[inked],
+        centres[inked],
         np.minimum(cover[inked], 1),
         cell=cell,
         corner=complex(*corner),

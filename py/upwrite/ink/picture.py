@@ -20,12 +20,12 @@ NOISE_MARGIN = 3.0  # ink is this many times darker than the grain
 RULE_MARGIN = 1.4  # and than a rule that it crosses
 DIM = 0.4  # of the brightest paper; noise in dimmer places is not amplified further
 # Shares of the usual darkness of the writing.
-FAINTEST = 0.38  # show-through is fainter
+FAINTEST = 0.35  # show-through is fainter
 PALE = 0.6  # a long straight line any darker is ink
 SURE = 0.7  # anything darker is ink, even along a rule
 
 EDGE = 0.45  # of a line's own darkness: where its edge lies
-LEAST_PEN = 3.0  # cells; pixels are pooled until the thinnest pen is about this wide
+LEAST_PEN = 3.5  # cells; pixels are pooled until the thinnest pen is about this wide
 THIN_SHARE = 0.06  # of the ink; a pen that wrote less does not count as the thinnest
 
 
@@ -35,17 +35,24 @@ def ink_from_picture(picture: ArrayLike, *, scale: float = 1.0) -> Ink:
     height, width = grey.shape
     columns, rows, weights = _inked_pixels(255 - grey if ink_is_light(grey) else grey)
     step = max(1, int(_thin_pen(columns, rows) / LEAST_PEN))
+    places = np.column_stack([columns, rows]) + 0.5
     if step > 1:
-        stride = width // step + 1
-        cells = rows // step * stride + columns // step
-        covers = (
-            np.bincount(cells, minlength=(height // step + 1) * stride).reshape(-1, stride).astype(np.uint32)
-        )
-        # Measured against its neighbours, a hairline's cell is kept though it is mostly paper.
-        inked = np.flatnonzero(2 * covers > sweep(covers, 1, np.maximum))
-        (rows, columns), weights = np.divmod(inked, stride), np.bincount(cells, weights)[inked] / step**2
-    sheet = Sheet(width * scale, height * scale)
-    return ink_from_cells(columns, rows, weights, cell=step * scale, corner=0j, sheet=sheet)
+        places, weights = _pooled(places, weights, step)
+    return ink_from_cells(
+        places, weights, cell=step * scale, corner=0j, sheet=Sheet(width * scale, height * scale)
+    )
+
+
+def _pooled(places: Floats, weights: Floats, step: int) -> tuple[Floats, Floats]:
+    """Squares of step x step pixels as cells, each placed at the centre of its ink."""
+    columns, rows = places.T.astype(np.intp) // step
+    shape = rows[-1] + 1, columns.max() + 1
+    cells = rows * shape[1] + columns
+    covers = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape).astype(np.float32) / step**2
+    # Beside full cells it takes half a cover to be ink, but a hairline's cells are all mostly paper.
+    inked = np.flatnonzero(2 * covers > sweep(covers, 1, np.maximum) ** 2)
+    masses, x, y = (np.bincount(cells, weights * part)[inked] for part in (1, *places.T))
+    return np.column_stack([x, y]) / (step * masses[:, None]), masses / step**2
 
 
 def _inked_pixels(grey: Grey) -> tuple[Ints, Ints, Floats]:
@@ -80,7 +87,8 @@ def _grain(peaks: Floats, light: Floats, on_sheet: Bools) -> Floats:
     if not on_sheet.any():
         return np.zeros_like(peaks)
     texture, noise = grain_of(peaks[on_sheet]), grain_of((peaks * light)[on_sheet])
-    return np.clip(noise / light, min(texture, MOST_GRAIN), MOST_GRAIN) / 2
+    grain: Floats = np.minimum(np.maximum(noise / light, texture), MOST_GRAIN) / 2
+    return grain
 
 
 def _usual_darkness(peaks: Floats, least: Floats, lined: Floats) -> float:

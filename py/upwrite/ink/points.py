@@ -39,12 +39,11 @@ def ink_from_points(points: ArrayLike, weights: ArrayLike | None = None) -> Ink:
 
     cell = blur / CELLS_PER_BLUR
     corner = places.min(0) - (REACH + 1) * cell
-    columns, rows, density = stamp((places - corner) / cell, strengths, REACH, _bell, np.add)
+    centres, density = stamp((places - corner) / cell, strengths, REACH, _bell, np.add)
     density = density / weighted_median(density, density)
     inked = density > LEAST_DENSITY
     return ink_from_cells(
-        columns[inked],
-        rows[inked],
+        centres[inked],
         np.minimum(density[inked] ** SOFTENING, 1),
         cell=cell,
         corner=complex(*corner),

@@ -11,6 +11,7 @@ from .tiles import TILE, pool_rows, sweep_rows
 RUN = 24  # tiles; a long line runs on for at least this far,
 RUN_SHARE = 0.6  # or across this much of a small picture
 SPAN = 0.6  # the least share of the picture's length that rules cross
+THICKEST = 12  # pixels; a broader band is a line of close writing
 FRINGE = 3  # pixels; the pale edge of a dark line is no rule
 
 
@@ -30,7 +31,8 @@ class LongLines(NamedTuple):
         """At each pixel, the darkness of any line within these bounds, if such lines cross the picture."""
         found = np.zeros(len(rows), np.uint8)
         for strips, along, across in ((self.upright, rows, columns), (self.level, columns, rows)):
-            rules = strips * (_widened(strips, FRINGE) < 255 * darkest)
+            broad = _widened(sweep_rows(strips.T, THICKEST // 2, np.minimum).T, THICKEST // 2)
+            rules = (strips - broad) * (_widened(strips, FRINGE) < 255 * darkest)
             if (rules.max(1) > 255 * palest).mean() > SPAN:
                 found = np.maximum(found, rules[along // TILE, across])
         return found / np.float32(255)

@@ -6,7 +6,7 @@ from ..arrays import as_complex, renumber, squares
 from ..graph import components, neighbours_of, unique_links
 from ..model import Bools, Complexes, Ink, Ints
 
-SEED_SPACING = 4.0  # pen widths
+SEED_SPACING = 4.0  # pen widths; from coarser seeds, the net needs more phases to find small loops
 
 
 def seed(ink: Ink) -> Ints:
@@ -36,6 +36,14 @@ def links_between(ink: Ink, owners: Ints, count: int) -> Ints:
     others = owners[ink.touching].ravel()
     border = np.flatnonzero(others.reshape(3, -1) != owners)
     return unique_links(owners.take(border, mode="wrap"), others[border], count)
+
+
+def meetings(ink: Ink, owners: Ints) -> Ints:
+    """The (t, 3) processors whose cells meet at a point. Their links form a loop with no paper inside."""
+    others = owners[ink.touching]
+    points = np.flatnonzero((others != owners).sum(0) > 1)
+    own, (right, below, below_right) = owners[points], others[:, points]
+    return np.hstack([(own, right, below_right), (own, below, below_right), (own, right, below)]).T
 
 
 def compete(ink: Ink, owners: Ints, nodes: Complexes, links: Ints, restless: Bools) -> Ints:

@@ -30,7 +30,7 @@ class _State(NamedTuple):
 
 
 def grow_net(ink: Ink) -> Iterator[Net]:
-    """Yield the net after each phase. The last one has no triangles, so its loops are the ink's."""
+    """Yield the net after each phase. In the last one, every loop goes round some paper."""
     if not len(ink.points):
         yield Net(ink.points, NONE.reshape(0, 2), ink.widths, NONE, 0, ink.points, NONE, NONE)
         return
@@ -48,14 +48,19 @@ def grow_net(ink: Ink) -> Iterator[Net]:
         heirs[state.owners] = winners
         restless = merged | (np.abs(state.nodes - nodes[heirs]) > SETTLED * state.widths)
         if phase == PHASES:
-            lengths = np.abs(np.diff(state.nodes[state.links])[:, 0])
-            state = state._replace(links=without_triangles(state.links, lengths, len(state.nodes)))
+            state = _without_false_loops(ink, state)
         yield _net(state, phase, births[heirs], np.flatnonzero(heirs >= old), np.flatnonzero(merged))
 
 
 def _net(state: _State, phase: int, parents: Complexes, inserted: Ints, merged: Ints) -> Net:
     nodes = as_points(state.nodes)
     return Net(nodes, state.links, state.widths, state.owners, phase, as_points(parents), inserted, merged)
+
+
+def _without_false_loops(ink: Ink, state: _State) -> _State:
+    lengths = np.abs(np.diff(state.nodes[state.links])[:, 0])
+    triangles = cells.meetings(ink, state.owners)
+    return state._replace(links=without_triangles(state.links, triangles, lengths, len(state.nodes)))
 
 
 def _settle(ink: Ink, owners: Ints) -> _State:

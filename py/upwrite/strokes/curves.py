@@ -10,7 +10,7 @@ from ..model import Bools, Complexes, Floats, Ints, Stroke
 from .simplify import needed_points
 
 TOLERANCE = 0.02  # pen widths between a curve and the polyline that stands for it
-SLACK = 0.5  # pen widths; the most that a place in a junction is moved to straighten its line
+SLACK = 0.9  # pen widths; the most that a place in a junction is moved to straighten its line
 UNBEND = 0.04  # of a place's bend; the centre of a curved piece of ink lies this far inside the curve
 SMOOTHING = 0.3  # of the way to an arc; more would overshoot on a zigzag
 NOISE = 0.7  # times the median miss; a greater one is the writer's doing
@@ -79,9 +79,11 @@ def _at_most(vectors: Complexes, lengths: Floats | float) -> Complexes:
 
 
 def _pen_widths(paths: Paths) -> Floats:
-    """The median of five places along the stroke, since ink measures too wide at forks and thin at ends."""
+    """The median of five places, as ends measure thin. Near a fork, at most the stroke's usual."""
     run, before, after = places_in_runs(paths.offsets)
     last = before + after
     window = np.minimum(np.minimum(before - 2, last - 4).clip(0)[:, None] + np.arange(5), last[:, None])
-    widths: Floats = np.sort(paths.widths[paths.offsets[run, None] + window], axis=1)[:, 2]
-    return widths
+    window += paths.offsets[run, None]
+    widths = np.sort(paths.widths[window], axis=1)[:, 2]
+    usual = np.bincount(run) / np.bincount(run, 1 / widths)
+    return np.where(paths.forks[window].any(1), np.minimum(widths, usual[run]), widths)

@@ -11,7 +11,7 @@ from ..model import Bools, Floats, Ints
 from .lines import Lines
 
 # Pen widths.
-KNOT = 1.2  # a shorter line between two forks is only part of their junction
+KNOT = 0.9  # a shorter line between two forks is only part of their junction
 SHORT = 4.5  # a shorter line between two forks is more likely a crossing than a line of its own
 BRIDGE = 6.0  # two lines that cross at a shallow angle run as one for up to this far
 RETRACE = 8.0  # the longest dead end that the pen is taken to run up and back
