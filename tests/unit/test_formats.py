@@ -62,6 +62,7 @@ TABLES = {
     "an index column": ",x,y\n0,1.5,2\n1,-3,40\n",
     "other names": "east,north\n1.5,2\n-3,40\n",
     "a title that mentions x and y": "Points by x and y\nx,y\n1.5,2\n-3,40\n",
+    "a row of units": "x,y\nmm,mm\n1.5,2\n-3,40\n",
     "comments": "# made by a script\n1.5,2\n# half way\n-3,40\n",
     "a header in a comment": "# y,x\n2,1.5\n40,-3\n",
 }
@@ -98,6 +99,8 @@ BAD_FILES = {
     "a word in the first row": (b"1,two\n3,4\n", "line 1 is not all numbers"),
     "a short row": (b"1,2\n3\n", "line 2 has 1 value"),
     "decimal commas between commas": (b"x,y\n1,5,2,5\n", "line 2 has 4 values"),
+    "a spreadsheet's error": (b"x,y\n1,2\n#N/A,4\n", "line 3 is not all numbers"),
+    "grouped digits": (b"950\t20\n1,500\t20\n", "1,500 may be thousands"),
     "NaN": (b"1,2\n\nnan,4\n", "line 3 holds NaN"),
     "unnamed columns": (b"1,2,3,4\n", "names x and y"),
     "three columns with other names": (b"id,east,north\n1,2,3\n", "names x and y"),

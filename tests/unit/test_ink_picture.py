@@ -59,6 +59,18 @@ def test_a_straight_line_as_dark_as_the_writing_is_ink_on_ruled_paper():
     assert_strokes(upwrite.trace(photo(light)), paths, PEN)
 
 
+def test_a_large_blot_does_not_swallow_the_writing():
+    paper = picture(PATHS, PEN, (800, 800))
+    paper[400:750, 100:700] = 0
+    writing = [stroke for stroke in upwrite.trace(paper).strokes if stroke.points[:, 1].max() < 400]
+    assert_strokes(upwrite.Drawing(writing, None), PATHS, PEN)
+
+
+def test_a_page_of_noise_is_refused():
+    with pytest.raises(upwrite.UpwriteError, match="too much ink or noise"):
+        upwrite.trace(np.random.default_rng(0).random((1500, 1500)) < 0.4)
+
+
 def test_a_hairline_beside_a_thick_pen_is_kept():
     thick, thin = placed(FIGURES["hash"], 24), [np.array([[20.0, 30], [150, 45]])]
     drawing = upwrite.trace(np.minimum(picture(thick, 24, (560, 560)), picture(thin, 2, (560, 560))))

@@ -11,7 +11,7 @@ from .gaussians import Gaussians, log_densities, maximise, responsibilities
 
 EM_STEPS = 2  # further steps gain nothing measurable
 SPECK = 0.25  # of the usual pen width squared; a dot of the pen has three times as much ink
-HAIRLINE = 2.0  # usual pen widths; a piece this long is no speck, however thin
+HAIRLINE = 8.0  # of its own widths; a piece this long is no speck, however thin
 SPUR = 0.7  # pen widths from a fork; a line that ends any closer is a bump on the side of another
 SHARP = 0.6  # length of the sum of two links' directions, from which a bend has a tip: a turn of 35 degrees
 CAP = 0.4  # pen widths; the outermost ink to this depth shows on which side a tip lies
@@ -80,7 +80,7 @@ def _pruned(ink: Ink, net: Net, gaussians: Gaussians, tips: Complexes) -> Ellips
     """Without the specks and the spurs."""
     degree, pieces = degrees(net.links, len(net.nodes)), components(net.links, len(net.nodes))
     areas = gaussians.masses * ink.cell**2
-    hairlines = np.bincount(pieces, areas / net.widths) > HAIRLINE * ink.pen_width
+    hairlines = np.bincount(pieces, areas / net.widths**2) > HAIRLINE
     kept = (hairlines | (np.bincount(pieces, areas) > SPECK * ink.pen_width**2))[pieces]
     ends, forks = np.vstack([net.links, net.links[:, ::-1]]).T
     stubby = np.abs(tips[ends] - gaussians.centres[forks]) < SPUR * net.widths[forks]

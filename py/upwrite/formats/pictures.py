@@ -19,8 +19,12 @@ FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 
 def picture_ink(picture: "Image | ArrayLike") -> Ink:
     """The ink in a Pillow image or an array."""
-    is_image = hasattr(picture, "getexif")  # isinstance would need Pillow
-    return ink_from_picture(_pixels(cast("Image", picture)) if is_image else cast(ArrayLike, picture))
+    if hasattr(picture, "getexif"):  # isinstance would need Pillow
+        return ink_from_picture(_pixels(cast("Image", picture)))
+    array = np.asarray(picture)
+    if array.shape[1:] == (2,):
+        raise UpwriteError("an (n, 2) array looks like points, not a picture. Pass ink_from_points(array).")
+    return ink_from_picture(array)
 
 
 def decode_picture(data: bytes) -> Ink:

@@ -12,6 +12,7 @@ from ..model import Floats, UpwriteError
 SEPARATORS = (";", "\t", " ", ",")  # the comma is last, as it is a decimal mark beside any other
 WEIGHT_NAMES = ("weight", "weights", "w")
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?")
+COMMENT = re.compile(r"\s*#(?![A-Z/]{3})")  # but not a spreadsheet's #N/A or #VALUE!
 MAX_PREAMBLE = 100  # lines of titles above the table
 MAX_LINE = 10_000  # characters
 
@@ -30,12 +31,24 @@ def read_points(text: str) -> tuple[Floats, Floats | None]:
     if any(len(line) > MAX_LINE for _, line in lines):
         raise UpwriteError(f"a line has over {MAX_LINE:,} characters. Put each point on a line of its own.")
     layout = _layout([line.lower() for _, line in lines[:MAX_PREAMBLE]])
-    lines = [(number, line) for number, line in lines[layout.start :] if not line.lstrip().startswith("#")]
+    lines = [(number, line) for number, line in lines[layout.start :] if not COMMENT.match(line)]
     check_count(len(lines))
+    _check_marks([line for _, line in lines[:1000]], layout)
     table = np.array([_row(number, line, layout) for number, line in lines]).reshape(-1, len(layout.columns))
     if not (finite := np.isfinite(table).all(1)).all():
         raise UpwriteError(f"line {lines[finite.argmin()][0]} holds NaN or infinity. Correct or remove it.")
     return table[:, :2], table[:, 2] if len(layout.columns) > 2 else None
+
+
+def _check_marks(lines: list[str], layout: _Layout) -> None:
+    """Refuse 1,500 beside 950, which is far more likely to be thousands than one and a half."""
+    rows = (_cells(line, layout.separator) for line in lines)
+    values = [cell.strip(" -") for row in rows for column, cell in enumerate(row) if column in layout.columns]
+    hundreds = any(re.fullmatch(r"\d{3}([.,]\d{1,2})?", value) for value in values)
+    for mark in ",.":
+        marked = [value for value in values if mark in value]
+        if hundreds and marked and all(re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", value) for value in marked):
+            raise UpwriteError(f"{marked[0]} may be thousands or a decimal. Save it without grouping digits.")
 
 
 def _row(number: int, line: str, layout: _Layout) -> list[float]:
@@ -61,22 +74,25 @@ def _layout(lines: list[str]) -> _Layout:
     """From the first line that names x and y, or else the first that holds only numbers."""
     for index, line in enumerate(lines):
         for separator in reversed(SEPARATORS):
-            cells = _cells(re.sub(r"^\s*#|[(\[][^)\]]*[)\]]", "", line), separator)  # "# x (mm)" names x
-            names = [cell.strip() for cell in cells]
-            if "x" in names and "y" in names and _heads(lines[index + 1 : index + 2], separator):
-                columns = [names.index(name) for name in ("x", "y", *WEIGHT_NAMES) if name in names]
-                return _Layout(index + 1, separator, len(names), columns[:3])
+            if layout := _named_layout(lines, index, separator):
+                return layout
         for separator in SEPARATORS:
             if len(numbers := _are_numbers(line, separator)) > 1 and all(numbers):
                 return _unnamed_layout(lines, index, separator)
-    raise UpwriteError(
-        "no picture or points found. A table of points has two numbers, x and y, on each line."
-    )
+    raise UpwriteError("no picture or points found. A table of points has x and y on each line.")
 
 
-def _heads(following: list[str], separator: str) -> bool:
-    """Whether a line can be the header of the line after it, unlike a title that mentions x and y."""
-    return all(any(_are_numbers(line, separator)) for line in following)
+def _named_layout(lines: list[str], header: int, separator: str) -> _Layout | None:
+    bare = re.sub(r"^\s*#|[(\[][^)\]]{0,20}[)\]]", "", lines[header])  # "# x (mm)" names x
+    names = [cell.strip() for cell in _cells(bare, separator)]
+    if "x" not in names or "y" not in names:
+        return None
+    below = [_are_numbers(line, separator) for line in lines[header + 1 : header + 3]]
+    if separator == " " and below and len(below[0]) != len(names):
+        return None  # a title that mentions x and y
+    has_units = len(below) == 2 and not any(below[0]) and any(below[1])
+    columns = [names.index(name) for name in ("x", "y", *WEIGHT_NAMES) if name in names]
+    return _Layout(header + 1 + has_units, separator, len(names), columns[:3])
 
 
 def _unnamed_layout(lines: list[str], start: int, separator: str) -> _Layout:

@@ -35,8 +35,6 @@ def to_grey(picture: ArrayLike) -> Grey:
             "a picture must be an array of numbers with the shape (height, width) or "
             f"(height, width, 1 to 4), not {array.dtype} with the shape {array.shape}."
         )
-    if array.shape[1:] == (2,):
-        raise UpwriteError("an (n, 2) array looks like points, not a picture. Pass ink_from_points(array).")
     check_size(*channels.shape[1::-1])
     pixels = _to_bytes(channels)
     grey = _luma(pixels) if pixels.shape[2] > 2 else np.ascontiguousarray(pixels[..., 0])

@@ -8,21 +8,21 @@ from ..arrays import as_complex, as_points, spread, weighted_median
 from ..model import Floats, Ink, Ints, Sheet, UpwriteError
 
 FULL = 0.9  # a cell this dark is wholly under the pen; grainy ink is seldom darker
+SPECK_CELLS = 4  # anything thinner may be noise
 STAMP_BATCH = 20_000  # places stamped at once, which bounds the memory
-MAX_CELLS = 6_000_000  # several closely written pages; it keeps a trace within a few gigabytes
+MAX_LENGTH = 250_000  # pen widths of line: some six closely written pages
 
 
-def check_amount(cells: float) -> None:
-    if cells > MAX_CELLS:
+def check_length(pen_widths: float) -> None:
+    if pen_widths > MAX_LENGTH:
         raise UpwriteError(
-            f"there is too much ink to trace ({cells:,.0f} points; the limit is {MAX_CELLS:,}). "
+            f"there is too much ink or noise to trace: over {MAX_LENGTH:,} pen widths of line. "
             "Trace a part of it at a time."
         )
 
 
 def ink_from_cells(places: Floats, weights: Floats, *, cell: float, corner: complex, sheet: Sheet) -> Ink:
     """One place in each inked cell, row by row, counted in cells to the right and down from `corner`."""
-    check_amount(len(places))
     columns, rows = places[:, 0].astype(np.intp), places[:, 1].astype(np.intp)
     points = as_points(as_complex(places) * cell + corner)
     weights = weights.astype(np.float64)
@@ -39,11 +39,12 @@ def ink_from_cells(places: Floats, weights: Floats, *, cell: float, corner: comp
     # Diagonal steps are coarse, so a line's level and upright chords may correct them by half a step.
     slanted = np.clip(across * down / np.sqrt(across**2 + down**2), slanted, slanted + np.sqrt(0.5))
     widths = np.minimum(np.minimum(across, down), slanted)
-    widths = np.maximum(widths, 1) * cell
+    widths = np.maximum(widths, 1)
+    check_length((widths**-2).sum())
     # One diagonal cuts the lattice into triangles; the other only matters where nothing is below.
     below = np.where(below == np.arange(len(rows)), below_left, below)
     touching = np.stack([right, below, below_right])
-    return Ink(points, weights, widths, touching, cell, _usual_width(widths), sheet)
+    return Ink(points, weights, widths * cell, touching, cell, _usual_width(widths) * cell, sheet)
 
 
 def _runs(lines: Ints, places: Ints, covers: Floats) -> tuple[Ints, Floats]:
@@ -60,9 +61,9 @@ def _runs(lines: Ints, places: Ints, covers: Floats) -> tuple[Ints, Floats]:
 
 
 def _usual_width(widths: Floats) -> float:
-    """The median over the line's length, not its area, so that a blot does not count for much."""
+    """The median over length in pen widths, so that a blot counts for little. Specks count by area."""
     sample = widths[:: len(widths) // 20_000 + 1]
-    return weighted_median(sample, 1 / sample)
+    return weighted_median(sample, np.maximum(sample, SPECK_CELLS) ** -2.0)
 
 
 def stamp(

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import spread
 from ..model import Ink, Sheet, UpwriteError
-from .lattice import blank, check_amount, checked_points, ink_from_cells, sheet_around, stamp
+from .lattice import blank, check_length, checked_points, ink_from_cells, sheet_around, stamp
 
 PEN_CELLS = 4  # cells across the pen: enough to keep a gap of a quarter of its width open
 STAMP_SPACING = 0.7  # cells; the edge of the line then ripples by 0.03 cells
@@ -30,7 +30,7 @@ def ink_from_pen(strokes: Iterable[ArrayLike], *, pen_width: float, sheet: Sheet
     corner = samples.min(0) - (reach + 1) * cell
     steps = np.concatenate([np.diff(path, axis=0, append=path[-1:]) for path in paths]) / cell
     lengths = np.hypot(*steps.T)
-    check_amount(lengths.sum() * PEN_CELLS)
+    check_length(lengths.sum() / PEN_CELLS)
     counts = (lengths / STAMP_SPACING).astype(np.intp) + 1
     sample, place = spread(counts)
     places = (samples[sample] - corner) / cell + steps[sample] * (place / counts[sample])[:, None]

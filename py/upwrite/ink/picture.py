@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import weighted_median
-from ..model import Bools, Floats, Ink, Ints, Sheet
+from ..model import Bools, Floats, Ink, Ints, Sheet, UpwriteError
 from .grey import Grey, to_grey
 from .lattice import ink_from_cells
 from .paper import find_desk, grain_of, ink_is_light, paper_level
@@ -26,7 +26,9 @@ SURE = 0.7  # anything darker is ink, even along a rule
 
 EDGE = 0.45  # of a line's own darkness: where its edge lies
 LEAST_PEN = 3.5  # cells; pixels are pooled until the thinnest pen is about this wide
-THIN_SHARE = 0.06  # of the ink; a pen that wrote less does not count as the thinnest
+THIN_SHARE = 0.15  # of the ink's chords; a pen that wrote less does not count as the thinnest
+MOST_CELLS = 2_000_000  # more pixels of ink are pooled whatever the pen, which bounds time and memory
+MAX_INK = 30_000_000  # pixels
 
 
 def ink_from_picture(picture: ArrayLike, *, scale: float = 1.0) -> Ink:
@@ -34,7 +36,7 @@ def ink_from_picture(picture: ArrayLike, *, scale: float = 1.0) -> Ink:
     grey = to_grey(picture)
     height, width = grey.shape
     columns, rows, weights = _inked_pixels(255 - grey if ink_is_light(grey) else grey)
-    step = max(1, int(_thin_pen(columns, rows) / LEAST_PEN))
+    step = max(int(_thin_pen(columns, rows) / LEAST_PEN), int((len(rows) / MOST_CELLS) ** 0.5) + 1)
     places = np.column_stack([columns, rows]) + 0.5
     if step > 1:
         places, weights = _pooled(places, weights, step)
@@ -72,7 +74,10 @@ def _inked_pixels(grey: Grey) -> tuple[Ints, Ints, Floats]:
     nearby = np.maximum(nearby, faintest)
     edge = np.maximum(EDGE * nearby, faintest)
 
-    index = np.flatnonzero(_darker(grey, (paper - edge * light) * on_sheet))
+    dark = _darker(grey, (paper - edge * light) * on_sheet)
+    if np.count_nonzero(dark) > MAX_INK:
+        raise UpwriteError(f"over {MAX_INK:,} pixels are ink. Scan it at a lower resolution, or crop it.")
+    index = np.flatnonzero(dark)
     rows = index // grey.shape[1]
     columns = index - rows * grey.shape[1]
     tiles = rows // TILE * paper.shape[1] + columns // TILE
@@ -113,6 +118,4 @@ def _thin_pen(columns: Ints, rows: Ints) -> float:
         keys = np.sort((lines[sample].astype(np.int64) << 32) + places[sample])
         chords.append(np.diff(np.flatnonzero(np.diff(keys, prepend=-2, append=-2) != 1)))
     lengths = np.sort(np.concatenate(chords))
-    return (
-        float(lengths[np.searchsorted(lengths.cumsum(), THIN_SHARE * lengths.sum())]) if len(lengths) else 0.0
-    )
+    return float(lengths[int(THIN_SHARE * len(lengths))]) if len(lengths) else 0.0

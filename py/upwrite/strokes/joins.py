@@ -15,7 +15,7 @@ KNOT = 0.9  # a shorter line between two forks is only part of their junction
 SHORT = 4.5  # a shorter line between two forks is more likely a crossing than a line of its own
 BRIDGE = 6.0  # two lines that cross at a shallow angle run as one for up to this far
 RETRACE = 8.0  # the longest dead end that the pen is taken to run up and back
-MOST_BRIDGES = 2  # in a row
+MOST_WAYS = 12  # that a route's forks may multiply to; in a mesh there is no telling, and no end of routes
 # Radians across a junction.
 TURN_SPREAD = 0.5
 SIDE_SPREAD = 0.45
@@ -74,7 +74,10 @@ def _routes(lines: Lines, meeting: dict[int, list[int]]) -> list[Route]:
     nodes, lengths = lines.nodes.tolist(), lines.lengths.tolist()
     routes = []
 
-    def explore(start: int, arrival: int, via: tuple[int, ...], room: float) -> None:
+    def explore(start: int, arrival: int, via: tuple[int, ...], room: float, ways: int) -> None:
+        ways *= len(meeting[nodes[arrival]]) - 1
+        if via and ways > MOST_WAYS:
+            return
         for end in meeting[nodes[arrival]]:
             if end == arrival or end in via:
                 continue
@@ -82,12 +85,12 @@ def _routes(lines: Lines, meeting: dict[int, list[int]]) -> list[Route]:
                 routes.append(Route(start, end, via))
             length, beyond = lengths[end >> 1], nodes[end ^ 1]
             leads_on = beyond in meeting and beyond not in (nodes[start], nodes[end])
-            if leads_on and length < room and len(via) < MOST_BRIDGES:
-                explore(start, end ^ 1, (*via, end), room - length)
+            if leads_on and length < room:
+                explore(start, end ^ 1, (*via, end), room - length, ways)
 
     for ends in meeting.values():
         for start in ends:
-            explore(start, start, (), BRIDGE)
+            explore(start, start, (), BRIDGE, 1)
     return routes
 
 
@@ -118,7 +121,7 @@ def _retraces(lines: Lines, forks: list[list[int]]) -> list[Route]:
         & (along(lines.headings[a], lines.headings[b]) > np.cos(CUSP))
         & (
             np.maximum(_surprise(lines, a, stem), _surprise(lines, b, stem))
-            < RETRACE_TURN + STUB_TURN / lines.lengths[stem >> 1] ** 2
+            < RETRACE_TURN + STUB_TURN / lines.lengths[stem >> 1].clip(0.1) ** 2
         )
     )
     found = np.column_stack([a, b, stem])[retraced].tolist()
