@@ -69,9 +69,11 @@ def test_competing_among_neighbours_finds_the_nearest_processor():
 def test_connected_pieces_agree_with_scipy(seed):
     mask = np.pad(np.random.default_rng(seed).random((60, 80)) < 0.35, 40)
     ink = ink_from_picture(~mask)
+    columns, rows = ink.points.T.astype(int)
+    mask[rows, columns] = True  # pinholes have been filled
     theirs, count = ndimage.label(mask, np.ones((3, 3)))
     ours = cells.connected(ink, np.zeros(len(ink.points), int))
-    assert ours.max() + 1 == count == len(set(zip(ours, theirs[mask], strict=True)))
+    assert ours.max() + 1 == count == len(set(zip(ours, theirs[rows, columns], strict=True)))
 
 
 def test_thousands_of_pieces_each_get_a_net():

@@ -11,7 +11,7 @@ def written(paths, pen=4):
 
 
 @pytest.mark.parametrize("degrees", [0, 45, 71, 200])
-@pytest.mark.parametrize("pen", [2.5, 4.5, 9, 20])
+@pytest.mark.parametrize("pen", [2, 4.5, 9, 20])
 @pytest.mark.parametrize("name", FIGURES)
 def test_a_figure_gives_its_strokes_on_the_centre_line(name, pen, degrees):
     paths = placed(FIGURES[name], pen, degrees)

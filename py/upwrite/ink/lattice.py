@@ -9,6 +9,7 @@ from ..model import Floats, Ink, Ints, Sheet, UpwriteError
 
 FULL = 0.9  # a cell this dark is wholly under the pen; grainy ink is seldom darker
 SPECK_CELLS = 4  # anything thinner may be noise
+PINHOLE_WEIGHT = 0.3  # just under the palest ink
 STAMP_BATCH = 20_000  # places stamped at once, which bounds the memory
 MAX_LENGTH = 250_000  # pen widths of line: some six closely written pages
 
@@ -23,6 +24,7 @@ def check_length(pen_widths: float) -> None:
 
 def ink_from_cells(places: Floats, weights: Floats, *, cell: float, corner: complex, sheet: Sheet) -> Ink:
     """One place in each inked cell, row by row, counted in cells to the right and down from `corner`."""
+    places, weights = _without_pinholes(places, weights)
     columns, rows = places[:, 0].astype(np.intp), places[:, 1].astype(np.intp)
     points = as_points(as_complex(places) * cell + corner)
     weights = weights.astype(np.float64)
@@ -45,6 +47,18 @@ def ink_from_cells(places: Floats, weights: Floats, *, cell: float, corner: comp
     below = np.where(below == np.arange(len(rows)), below_left, below)
     touching = np.stack([right, below, below_right])
     return Ink(points, weights, widths * cell, touching, cell, _usual_width(widths) * cell, sheet)
+
+
+def _without_pinholes(places: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Ink the single blank cells that ink surrounds. They are grain, or the last of a gap that closes."""
+    keys = (places[:, 1].astype(np.int64) << 32) + places[:, 0].astype(np.int64)
+    lefts = np.flatnonzero(np.diff(keys) == 2)
+    for step in (-(1 << 32), 1 << 32):
+        wanted = keys[lefts] + 1 + step
+        lefts = lefts[keys.take(np.searchsorted(keys, wanted), mode="clip") == wanted]
+    holes = as_complex(np.floor(places[lefts])) + (1.5 + 0.5j)
+    filled = as_points(np.insert(as_complex(places), lefts + 1, holes))
+    return filled, np.insert(weights, lefts + 1, PINHOLE_WEIGHT)
 
 
 def _runs(lines: Ints, places: Ints, covers: Floats) -> tuple[Ints, Floats]:
