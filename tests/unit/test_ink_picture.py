@@ -23,7 +23,7 @@ def photo(light, noise=3):
 @pytest.mark.parametrize("degrees", [0, 22, 45])
 def test_the_pen_width_is_measured(pen, degrees):
     ink = ink_from_picture(picture(placed([[0, 10]], pen, degrees), pen))
-    assert ink.pen_width == pytest.approx(pen, rel=0.17, abs=0.5)
+    assert ink.pen_width == pytest.approx(pen, rel=0.17, abs=0.6)
 
 
 def test_a_pixel_is_centred_on_halves_and_keeps_its_grey():

@@ -7,7 +7,6 @@ import numpy as np
 from ..arrays import as_complex, as_points, spread, weighted_median
 from ..model import Floats, Ink, Ints, Sheet, UpwriteError
 
-FULL = 0.9  # a cell this dark is wholly under the pen; grainy ink is seldom darker
 SPECK_CELLS = 4  # anything thinner may be noise
 PINHOLE_WEIGHT = 0.3  # just under the palest ink
 STAMP_BATCH = 20_000  # places stamped at once, which bounds the memory
@@ -31,11 +30,10 @@ def ink_from_cells(places: Floats, weights: Floats, *, cell: float, corner: comp
     if not len(rows):
         return Ink(points, weights, weights, np.zeros((3, 0), np.intp), cell, cell, sheet)
 
-    covers = np.minimum(weights / FULL, 1)
-    right, across = _runs(rows, columns, covers)
-    below, down = _runs(columns, rows, covers)
-    below_right, falling = _runs(columns - rows + rows[-1], rows, covers)
-    below_left, rising = _runs(columns + rows, rows, covers)
+    right, across = _runs(rows, columns, weights)
+    below, down = _runs(columns, rows, weights)
+    below_right, falling = _runs(columns - rows + rows[-1], rows, weights)
+    below_left, rising = _runs(columns + rows, rows, weights)
     # The shortest of four chords is within 8% of a line's width, and stays so inside a crossing.
     slanted = np.sqrt(2) * np.minimum(falling, rising)
     # Diagonal steps are coarse, so a line's level and upright chords may correct them by half a step.
@@ -61,16 +59,21 @@ def _without_pinholes(places: Floats, weights: Floats) -> tuple[Floats, Floats]:
     return filled, np.insert(weights, lefts + 1, PINHOLE_WEIGHT)
 
 
-def _runs(lines: Ints, places: Ints, covers: Floats) -> tuple[Ints, Floats]:
-    """Along parallel lines of cells: each cell's successor, and the ink in the run that it is part of."""
+def _runs(lines: Ints, places: Ints, weights: Floats) -> tuple[Ints, Floats]:
+    """Along parallel lines of cells: each cell's successor, and the length of the run that it is part of.
+
+    A cell counts by its darkness beside the run's darkest, so that faint ink does not measure thin.
+    """
     order = np.argsort(lines.astype(np.min_scalar_type(int(lines.max()))), kind="stable")
     lasts = np.flatnonzero(np.append((np.diff(places[order]) != 1) | (np.diff(lines[order]) != 0), True))
     following = np.append(order[1:], 0)
     following[lasts] = order[lasts]
-    totals = np.diff(np.cumsum(covers[order])[lasts], prepend=0)
-    successors, chords = np.empty_like(order), np.empty_like(covers)
+    sizes, ordered = np.diff(lasts, prepend=-1), weights[order]
+    firsts = lasts - sizes + 1
+    totals = np.add.reduceat(ordered, firsts) / np.maximum.reduceat(ordered, firsts)
+    successors, chords = np.empty_like(order), np.empty_like(weights)
     successors[order] = following
-    chords[order] = np.repeat(totals, np.diff(lasts, prepend=-1))
+    chords[order] = np.repeat(totals, sizes)
     return successors, chords
 
 

@@ -19,7 +19,6 @@ BLUR_PER_GAP = 0.8  # less breaks a sparse line
 GAP_SHARE = 0.9  # of the points have two neighbours within a gap; the rest may be strays
 CELLS_PER_BLUR = 1.2  # a line is then four or five cells wide
 REACH = 3  # cells; the blur is cut off here
-SOFTENING = 0.7  # weight is density to this power, so that a sparse stretch does not measure thin
 LEAST_DENSITY = 0.22  # of the usual density, for a cell to count as ink
 
 
@@ -44,7 +43,7 @@ def ink_from_points(points: ArrayLike, weights: ArrayLike | None = None) -> Ink:
     inked = density > LEAST_DENSITY
     return ink_from_cells(
         centres[inked],
-        np.minimum(density[inked] ** SOFTENING, 1),
+        np.minimum(density[inked], 1),
         cell=cell,
         corner=complex(*corner),
         sheet=sheet_around(places, 4 * blur),
