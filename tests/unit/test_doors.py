@@ -1,6 +1,7 @@
 """The command, and the worker's bridge."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -49,6 +50,16 @@ def test_the_command_never_overwrites_its_input(folder):
     content = (folder / "plus.png").rename("plus.svg").read_bytes()
     assert main(["trace", "plus.svg", "-o", "./plus.svg"]) == 1
     assert (folder / "plus.svg").read_bytes() == content
+
+
+def test_pip_installs_a_command_that_runs_outside_the_checkout(folder, pytestconfig):
+    offline = ["--quiet", "--no-index", "--no-deps", "--no-build-isolation"]
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", *offline, "-t", "site", pytestconfig.rootpath], check=True
+    )
+    command = [sys.executable, "site/bin/upwrite", "trace", "plus.png", "-o", "plus.json"]
+    subprocess.run(command, env=os.environ | {"PYTHONPATH": "site"}, check=True)
+    assert_strokes(upwrite.load("plus.json"), PATHS, 5)
 
 
 def test_the_core_imports_numpy_alone(pytestconfig):

@@ -63,6 +63,9 @@ TABLES = {
     "other names": "east,north\n1.5,2\n-3,40\n",
     "a title that mentions x and y": "Points by x and y\nx,y\n1.5,2\n-3,40\n",
     "a row of units": "x,y\nmm,mm\n1.5,2\n-3,40\n",
+    "R's row names": '"x" "y"\n"1" 1.5 2\n"2" -3 40\n',
+    "pandas' numbered columns": "0,1\n1.5,2\n-3,40\n",
+    "comments that look like more": "# pen data, x, y\n1.5,2\n-3,40\n#END\n",
     "comments": "# made by a script\n1.5,2\n# half way\n-3,40\n",
     "a header in a comment": "# y,x\n2,1.5\n40,-3\n",
 }
@@ -82,6 +85,11 @@ def test_a_weight_column_is_read(text):
 def test_a_table_with_a_byte_order_mark_is_traced(tmp_path):
     (tmp_path / "line.txt").write_text("y,x\n" + "".join(f"7,{x}\n" for x in range(100)), "utf-8-sig")
     assert_strokes(upwrite.trace(tmp_path / "line.txt"), [np.array([[0, 7], [99, 7]])], 2)
+
+
+def test_a_pillow_image_that_cannot_be_decoded_is_refused():
+    with pytest.raises(upwrite.UpwriteError, match="unusual"):
+        upwrite.trace(Image.new("LAB", (9, 9)))
 
 
 def saved(image, **options):

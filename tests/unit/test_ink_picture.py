@@ -59,6 +59,32 @@ def test_a_straight_line_as_dark_as_the_writing_is_ink_on_ruled_paper():
     assert_strokes(upwrite.trace(photo(light)), paths, PEN)
 
 
+@pytest.mark.parametrize("pen", [10, 24, 60])
+@pytest.mark.parametrize("name", ["corner", "t"])
+def test_a_tight_crop_keeps_the_lines_along_its_border(name, pen):
+    paths = placed(FIGURES[name], pen)
+    paths = [path - np.vstack(paths).min(0) + pen / 2 for path in paths]
+    shape = tuple((np.vstack(paths).max(0)[::-1] + pen / 2).astype(int))
+    assert_strokes(upwrite.trace(picture(paths, pen, shape)), paths, pen)
+
+
+def test_a_scanner_s_black_border_is_no_ink():
+    paper = picture(PATHS, PEN, SHAPE)
+    paper[:30] = paper[:, -20:] = 0
+    assert_strokes(upwrite.trace(paper), PATHS, PEN)
+
+
+def test_a_broad_pale_marker_is_ink():
+    paths = placed(FIGURES["plus"], 50)
+    assert_strokes(upwrite.trace(1 - 0.35 * cover(paths, 50)), paths, 50)
+
+
+def test_pencil_is_kept_beside_black_ink_and_a_straight_line_is_no_rule():
+    black, line = [np.array([[60.0, 40], [110, 90]])], [np.array([[30.0, 380], [490, 380]])]
+    light = 240 * (1 - 0.27 * cover(PATHS + line, PEN, SHAPE)) * (1 - cover(black, PEN, SHAPE))
+    assert_strokes(upwrite.trace(photo(light, 2)), PATHS + line + black, PEN)
+
+
 def test_a_large_blot_does_not_swallow_the_writing():
     paper = picture(PATHS, PEN, (800, 800))
     paper[400:750, 100:700] = 0
@@ -102,6 +128,7 @@ ARRAYS = {
     "16 bits": (65535 * (1 - COVER)).astype(np.uint16),
     "red on yellow": ((250, 245, 160) + COVER[..., None] * (-30, -215, -130)).astype(np.uint8),
     "black on transparency": on_transparency(0),
+    "white and black on transparency": on_transparency(255 * (COLUMNS < 265)),
     "white on transparency": on_transparency(255),
 }
 
@@ -120,6 +147,8 @@ def test_any_kind_of_array_gives_the_same_strokes(name):
         (None, "array of numbers"),
         (np.full((5, 5), np.nan), "NaN"),
         (np.zeros((50, 2)), "ink_from_points"),
+        (np.zeros((50, 3)), "ink_from_points"),
+        ([[(0, 0), (1, 1)], [(2, 2)]], "ink_from_pen"),
         (np.broadcast_to(np.uint8(0), (20_000, 20_000)), "megapixels"),
     ],
 )

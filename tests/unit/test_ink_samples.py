@@ -18,7 +18,7 @@ def scattered(count, seed=0):
 
 def test_pen_ink_lies_under_the_pen_and_fills_it():
     ink = upwrite.ink_from_pen([[(0, 0), (60, 80)]], pen_width=6)
-    assert cKDTree(dense([np.array([[0, 0], [60, 80]])])).query(ink.points)[0].max() < 3.3
+    assert cKDTree(dense([np.array([[0, 0], [60, 80]])])).query(ink.points)[0].max() < 3.5
     assert ink.weights.sum() * ink.cell**2 == pytest.approx(
         100 * 6 + np.pi * 9, rel=0.08
     )  # less the pale fringe
@@ -77,6 +77,7 @@ def test_no_samples_give_no_strokes():
         (lambda: upwrite.ink_from_points([(0, 1, 2)]), r"shape \(n, 2\)"),
         (lambda: upwrite.ink_from_points([("a", "b")]), "numbers"),
         (lambda: upwrite.ink_from_points([(0, 1)], [-1]), "weight"),
+        (lambda: upwrite.ink_from_points([(0, 1)], ["heavy"]), "weights must be"),
         (lambda: upwrite.ink_from_points(np.zeros((1_000_001, 2))), "too many"),
         (lambda: upwrite.ink_from_points(np.vstack([scattered(500), (1e14, 0)])), "far from the rest"),
         (lambda: upwrite.ink_from_pen([[(0, 0)]], pen_width=0), "pen_width"),

@@ -10,8 +10,9 @@ from ..model import Bools, Complexes, Ellipses, Floats, Ink, Net
 from .gaussians import Gaussians, log_densities, maximise, responsibilities
 
 EM_STEPS = 2  # further steps gain nothing measurable
-SPECK = 0.25  # of the usual pen width squared; a dot of the pen has three times as much ink
-HAIRLINE = 8.0  # of its own widths; a piece this long is no speck, however thin
+SPECK = 0.25  # of the finest pen's width squared; a dot of the pen has three times as much ink
+FINEST = 7  # cells; the lattice is scaled to the thinnest pen, which may not be the usual one
+HAIRLINE = 5.0  # of its own widths; a piece this long is no speck, however thin
 SPUR = 0.7  # pen widths from a fork; a line that ends any closer is a bump on the side of another
 SHARP = 0.6  # length of the sum of two links' directions, from which a bend has a tip: a turn of 35 degrees
 CAP = 0.4  # pen widths; the outermost ink to this depth shows on which side a tip lies
@@ -81,7 +82,8 @@ def _pruned(ink: Ink, net: Net, gaussians: Gaussians, tips: Complexes) -> Ellips
     degree, pieces = degrees(net.links, len(net.nodes)), components(net.links, len(net.nodes))
     areas = gaussians.masses * ink.cell**2
     hairlines = np.bincount(pieces, areas / net.widths**2) > HAIRLINE
-    kept = (hairlines | (np.bincount(pieces, areas) > SPECK * ink.pen_width**2))[pieces]
+    finest = min(ink.pen_width, FINEST * ink.cell)
+    kept = (hairlines | (np.bincount(pieces, areas) > SPECK * finest**2))[pieces]
     ends, forks = np.vstack([net.links, net.links[:, ::-1]]).T
     stubby = np.abs(tips[ends] - gaussians.centres[forks]) < SPUR * net.widths[forks]
     spurs = stubby & (degree[ends] == 1) & (degree[forks] > 2)

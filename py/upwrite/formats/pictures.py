@@ -2,6 +2,8 @@
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -20,11 +22,26 @@ FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF")
 def picture_ink(picture: "Image | ArrayLike") -> Ink:
     """The ink in a Pillow image or an array."""
     if hasattr(picture, "getexif"):  # isinstance would need Pillow
-        return ink_from_picture(_pixels(cast("Image", picture)))
-    array = np.asarray(picture)
-    if array.shape[1:] == (2,):
-        raise UpwriteError("an (n, 2) array looks like points, not a picture. Pass ink_from_points(array).")
-    return ink_from_picture(array)
+        with _decoding():
+            pixels = _pixels(cast("Image", picture))
+        return ink_from_picture(pixels)
+    if isinstance(picture, list | tuple) or _are_points(np.asarray(picture)):
+        raise UpwriteError(
+            "this looks like points, not a picture array. Use ink_from_points or ink_from_pen."
+        )
+    return ink_from_picture(picture)
+
+
+def _are_points(array: NDArray[Any]) -> bool:
+    return array.dtype.kind in "if" and (array.shape[-1:] == (2,) or array.shape[1:] == (3,))
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        raise UpwriteError(f"the picture is damaged or unusual ({error}). Save it again as PNG.") from error
 
 
 def decode_picture(data: bytes) -> Ink:
@@ -36,19 +53,18 @@ def decode_picture(data: bytes) -> Ink:
             "this picture cannot be read here: it is damaged, or of a kind such as TIFF or HEIC. "
             "Save it as PNG or JPEG."
         ) from error
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+    with _decoding(), warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+        try:
             image = Image.open(io.BytesIO(data), formats=FORMATS)
+        except UnidentifiedImageError as error:
+            raise UpwriteError(
+                f"this is not a table of points or a picture in {', '.join(FORMATS)}."
+            ) from error
+        except Image.DecompressionBombError as error:
+            raise UpwriteError(TOO_LARGE) from error
         if image.format == "TIFF" and (pages := getattr(image, "n_frames", 1)) > 1:
             raise UpwriteError(f"the TIFF has {pages} pages. Save each page as a file of its own.")
         pixels = _pixels(image)
-    except UnidentifiedImageError as error:
-        raise UpwriteError(f"this is not a table of points or a picture in {', '.join(FORMATS)}.") from error
-    except Image.DecompressionBombError as error:
-        raise UpwriteError(TOO_LARGE) from error
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
-        raise UpwriteError(f"the picture is damaged ({error}). Save or copy it again.") from error
     return ink_from_picture(pixels)
 
 

@@ -12,7 +12,7 @@ from ..model import Floats, UpwriteError
 SEPARATORS = (";", "\t", " ", ",")  # the comma is last, as it is a decimal mark beside any other
 WEIGHT_NAMES = ("weight", "weights", "w")
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?")
-COMMENT = re.compile(r"\s*#(?![A-Z/]{3})")  # but not a spreadsheet's #N/A or #VALUE!
+COMMENT = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])")  # but not a spreadsheet's #N/A or #VALUE!
 MAX_PREAMBLE = 100  # lines of titles above the table
 MAX_LINE = 10_000  # characters
 
@@ -88,7 +88,9 @@ def _named_layout(lines: list[str], header: int, separator: str) -> _Layout | No
     if "x" not in names or "y" not in names:
         return None
     below = [_are_numbers(line, separator) for line in lines[header + 1 : header + 3]]
-    if separator == " " and below and len(below[0]) != len(names):
+    if below and len(below[0]) == len(names) + 1 and '"' in bare:
+        names.insert(0, "")  # R quotes its header, and has no name for its column of row names
+    if (separator == " " or COMMENT.match(lines[header])) and below and len(below[0]) != len(names):
         return None  # a title that mentions x and y
     has_units = len(below) == 2 and not any(below[0]) and any(below[1])
     columns = [names.index(name) for name in ("x", "y", *WEIGHT_NAMES) if name in names]
@@ -102,6 +104,8 @@ def _unnamed_layout(lines: list[str], start: int, separator: str) -> _Layout:
         start -= 1  # a row with a typing error, which must not pass for a title
     elif size > 3 or len(above) == size == 3:
         raise UpwriteError(f"the table has {size} columns. Give it a header that names x and y.")
+    elif _cells(lines[start], separator) == [str(column) for column in range(size)]:
+        start += 1  # the header that pandas gives to columns without names
     return _Layout(start, separator, size, list(range(size)))
 
 

@@ -13,6 +13,7 @@ MAX_PIXELS = 175_000_000  # just under the size at which Pillow refuses a file
 TOO_LARGE = (
     f"the picture is over {MAX_PIXELS // 10**6} megapixels. Scan it at a lower resolution, or crop it."
 )
+SOLID = 0.45  # of its rows and columns; a sheet fills half of them at any angle
 BAND_PIXELS = 1 << 16  # a band of this size stays in the processor's cache through all its passes
 
 
@@ -65,8 +66,10 @@ def _luma(pixels: Grey) -> Grey:
 
 
 def _over_paper(grey: Grey, alpha: Grey) -> Grey:
-    """Transparency is white paper, unless all that shows on it is light ink."""
-    shown = grey[alpha > alpha.max() // 2]
-    light_ink = 2 * len(shown) < grey.size and np.count_nonzero(shown < 160) < 0.002 * len(shown)
-    strength = grey if light_ink else 255 - grey
-    return (255 - strength.astype(np.uint16) * alpha // 255).astype(np.uint8)
+    """What shows on transparency is ink of any colour, unless it is solid and has marks of its own."""
+    shown = alpha > alpha.max() // 2
+    count, box = np.count_nonzero(shown), np.count_nonzero(shown.any(0)) * np.count_nonzero(shown.any(1))
+    unmarked = 2 * count < grey.size and np.count_nonzero(shown & (grey < 160)) < 0.002 * count
+    if count < SOLID * box or unmarked:
+        return 255 - alpha
+    return (255 - (255 - grey).astype(np.uint16) * alpha // 255).astype(np.uint8)

@@ -115,12 +115,16 @@ def blank(sheet: Sheet) -> Ink:
     return ink_from_cells(np.zeros((0, 2)), np.zeros(0), cell=1.0, corner=0j, sheet=sheet)
 
 
+def numbers(values: object, name: str) -> Floats:
+    try:
+        return np.asarray(values, np.float64)
+    except (TypeError, ValueError) as error:
+        raise UpwriteError(f"{name} must be an array of numbers.") from error
+
+
 def checked_points(points: object) -> Floats:
     """The caller's points as an (n, 2) array of finite floats."""
-    try:
-        array = np.asarray(points, np.float64)
-    except (TypeError, ValueError) as error:
-        raise UpwriteError("points must be numbers, in pairs of x and y.") from error
+    array = numbers(points, "points")
     if array.size and (array.ndim != 2 or array.shape[1] != 2):
         raise UpwriteError(f"points must have the shape (n, 2), not {array.shape}.")
     if not (np.abs(array) < 1e15).all():

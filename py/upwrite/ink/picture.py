@@ -8,13 +8,17 @@ from numpy.typing import ArrayLike
 
 from ..arrays import weighted_median
 from ..model import Bools, Floats, Ink, Ints, Sheet, UpwriteError
+from .desk import find_desk
 from .grey import Grey, to_grey
 from .lattice import ink_from_cells
-from .paper import find_desk, grain_of, ink_is_light, paper_level
+from .paper import grain_of, ink_is_light, paper_level
 from .rules import find_lines
-from .tiles import TILE, pool, sweep
+from .tiles import TILE, pieces_of, pool, sweep
 
 LEAST_DARKNESS = 0.08  # anything fainter is the paper's own texture
+PENCIL = 0.17  # the edge of a pencil line, which is writing even beside black ink
+PENCIL_CORE = 0.23  # its middle
+PENCIL_TILES = 6  # the least that it runs through; show-through and stains are smaller or paler
 MOST_GRAIN = 0.2  # with no tile paler than this, the picture is all ink, not all grain
 NOISE_MARGIN = 3.0  # ink is this many times darker than the grain
 RULE_MARGIN = 1.4  # and than a rule that it crosses
@@ -26,7 +30,7 @@ SURE = 0.7  # anything darker is ink, even along a rule
 
 EDGE = 0.45  # of a line's own darkness: where its edge lies
 LEAST_PEN = 3.5  # cells; pixels are pooled until the thinnest pen is about this wide
-THIN_SHARE = 0.15  # of the ink's chords; a pen that wrote less does not count as the thinnest
+THIN_SHARE = 0.04  # of the ink's chords; a pen that wrote less does not count as the thinnest
 MOST_CELLS = 2_000_000  # more pixels of ink are pooled whatever the pen, which bounds time and memory
 MAX_INK = 30_000_000  # pixels
 
@@ -59,9 +63,10 @@ def _pooled(places: Floats, weights: Floats, step: int) -> tuple[Floats, Floats]
 
 def _inked_pixels(grey: Grey) -> tuple[Ints, Ints, Floats]:
     """The columns and rows of the pixels of dark ink, and their darkness beside the ink's around them."""
-    bright = paper_level(pool(grey, TILE, np.maximum))
+    darkest = pool(grey, TILE, np.minimum)
+    bright = paper_level(pool(grey, TILE, np.maximum), darkest)
     light = np.maximum(bright, max(DIM * bright.max(), 1))
-    peaks = np.maximum(bright - pool(grey, TILE, np.minimum), 0) / light
+    peaks = np.maximum(bright - darkest, 0) / light
     on_sheet = ~find_desk(bright, peaks)
     grain = _grain(peaks, light, on_sheet)
     paper, peaks = bright - grain * light, (peaks - grain) * on_sheet
@@ -70,7 +75,7 @@ def _inked_pixels(grey: Grey) -> tuple[Ints, Ints, Floats]:
 
     lines = find_lines(grey, paper, pale=(nearby > least) & (nearby < SURE * nearby.max()))
     usual = _usual_darkness(peaks, least, lines.by_tile())
-    faintest = np.maximum(least, FAINTEST * usual)
+    faintest = np.maximum(least, np.minimum(FAINTEST * usual, np.where(_pencilled(peaks), PENCIL, 1)))
     nearby = np.maximum(nearby, faintest)
     edge = np.maximum(EDGE * nearby, faintest)
 
@@ -103,6 +108,14 @@ def _usual_darkness(peaks: Floats, least: Floats, lined: Floats) -> float:
     sample = peaks[written if written.any() else marked].astype(np.float64)
     # Dark marks count for much more than faint ones, which may be stains or the fringe of a line.
     return weighted_median(sample, sample**3) if len(sample) else 0.0
+
+
+def _pencilled(peaks: Floats) -> Bools:
+    """The tiles along any mark that is too large and too dark to be a stain."""
+    marked = peaks > PENCIL_CORE
+    pieces = pieces_of(marked)
+    marked[marked] = np.bincount(pieces)[pieces] >= PENCIL_TILES
+    return sweep(marked, 1, np.maximum)
 
 
 def _darker(grey: Grey, level: Floats) -> Bools:

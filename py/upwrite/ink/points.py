@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ..arrays import argmax_by, as_complex, as_points, squares, weighted_median
 from ..model import Complexes, Floats, Ink, Sheet, UpwriteError
-from .lattice import blank, checked_points, ink_from_cells, sheet_around, stamp
+from .lattice import blank, checked_points, ink_from_cells, numbers, sheet_around, stamp
 
 MAX_POINTS = 1_000_000
 MAX_SPAN = 1e8  # blurs; cell numbers must fit 32 bits
@@ -53,7 +53,7 @@ def ink_from_points(points: ArrayLike, weights: ArrayLike | None = None) -> Ink:
 def _distinct(points: Floats, weights: ArrayLike | None) -> tuple[Floats, Floats]:
     """Each place that has weight, once and sorted: neither order nor a resting pen should matter."""
     check_count(len(points))
-    strengths = np.ones(len(points)) if weights is None else np.asarray(weights, np.float64)
+    strengths = np.ones(len(points)) if weights is None else numbers(weights, "weights")
     if strengths.shape != (len(points),) or not (np.isfinite(strengths) & (strengths >= 0)).all():
         raise UpwriteError("each point needs one weight, which is a number of 0 or more.")
     points, strengths = points[strengths > 0], strengths[strengths > 0]

@@ -11,6 +11,9 @@ from .tiles import TILE, pool_rows, sweep_rows
 RUN = 24  # tiles; a long line runs on for at least this far,
 RUN_SHARE = 0.6  # or across this much of a small picture
 SPAN = 0.6  # the least share of the picture's length that rules cross
+THROUGH = 0.92  # of its length, for a line to run right out of it
+MANY = 4  # lines side by side
+ALIKE = 1.5  # times most rules' darkness; a darker line among them was drawn
 THICKEST = 12  # pixels; a broader band is a line of close writing
 FRINGE = 3  # pixels; the pale edge of a dark line is no rule
 
@@ -28,14 +31,21 @@ class LongLines(NamedTuple):
         return darkness
 
     def rules_at(self, columns: Ints, rows: Ints, *, palest: float, darkest: float) -> Floats:
-        """At each pixel, the darkness of any line within these bounds, if such lines cross the picture."""
+        """At each pixel, the darkness of any line within these bounds, if the paper is ruled."""
         found = np.zeros(len(rows), np.uint8)
         for strips, along, across in ((self.upright, rows, columns), (self.level, columns, rows)):
             broad = _widened(sweep_rows(strips.T, THICKEST // 2, np.minimum).T, THICKEST // 2)
             rules = (strips - broad) * (_widened(strips, FRINGE) < 255 * darkest)
-            if (rules.max(1) > 255 * palest).mean() > SPAN:
+            if _are_printed(seen := rules > 255 * palest):
+                rules *= _widened(rules, FRINGE) <= ALIKE * np.quantile(rules[seen], 0.75)
                 found = np.maximum(found, rules[along // TILE, across])
         return found / np.float32(255)
+
+
+def _are_printed(seen: Bools) -> bool:
+    """Printed lines are many, or run right out of the picture. A hand-drawn line or two does neither."""
+    counts = np.count_nonzero(seen[:, 1:] & ~seen[:, :-1], axis=1) + seen[:, 0]
+    return bool((counts >= MANY).mean() > SPAN or (counts > 0).mean() > THROUGH)
 
 
 def find_lines(grey: Grey, paper: Floats, *, pale: Bools) -> LongLines:

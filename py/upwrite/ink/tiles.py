@@ -5,6 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arrays import renumber
+from ..graph import components
+from ..model import Bools, Ints
+
 TILE = 8  # pixels
 
 
@@ -39,3 +43,12 @@ def sweep_rows(values: NDArray[Any], reach: int, combine: np.ufunc) -> NDArray[A
 def sweep(values: NDArray[Any], reach: int, combine: np.ufunc) -> NDArray[Any]:
     """The maximum or minimum within `reach` of each value, in a square."""
     return sweep_rows(sweep_rows(values, reach, combine).T, reach, combine).T
+
+
+def pieces_of(mask: Bools) -> Ints:
+    """For each tile in the mask, row by row, the number of its connected piece."""
+    starts = mask.copy()
+    starts[:, 1:] &= ~mask[:, :-1]
+    runs = renumber(starts.ravel()).reshape(mask.shape)
+    meeting = mask[:-1] & mask[1:] & (starts[:-1] | starts[1:])
+    return components(np.column_stack([runs[:-1][meeting], runs[1:][meeting]]), int(starts.sum()))[runs[mask]]
