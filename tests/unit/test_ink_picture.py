@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import ndimage
 
 import upwrite
 from upwrite.ink import ink_from_picture
+from upwrite.ink.grey import to_grey
 from upwrite.ink.tiles import pool, sweep
 
 from .figures import FIGURES, assert_strokes, cover, picture, placed
@@ -155,6 +157,11 @@ def test_any_kind_of_array_gives_the_same_strokes(name):
 def test_a_bad_array_is_refused(array, cause):
     with pytest.raises(upwrite.UpwriteError, match=cause):
         upwrite.trace(array)
+
+
+def test_grey_agrees_with_pillow_s():
+    colours = np.random.default_rng(0).integers(0, 256, (300, 300, 3), np.uint8)
+    assert (to_grey(colours) == np.asarray(Image.fromarray(colours).convert("L"))).all()
 
 
 def test_tile_filters_agree_with_scipy():

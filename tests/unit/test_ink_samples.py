@@ -18,7 +18,7 @@ def scattered(count, seed=0):
 
 def test_pen_ink_lies_under_the_pen_and_fills_it():
     ink = upwrite.ink_from_pen([[(0, 0), (60, 80)]], pen_width=6)
-    assert cKDTree(dense([np.array([[0, 0], [60, 80]])])).query(ink.points)[0].max() < 3.5
+    assert cKDTree(dense([np.array([[0, 0], [60, 80]])])).query(ink.points)[0].max() < 3.3
     assert ink.weights.sum() * ink.cell**2 == pytest.approx(
         100 * 6 + np.pi * 9, rel=0.08
     )  # less the pale fringe

@@ -57,11 +57,12 @@ def _to_bytes(array: NDArray[Any]) -> Grey:
 
 
 def _luma(pixels: Grey) -> Grey:
+    """ITU-R 601, rounded exactly as Pillow does, so that the page and the library see the same grey."""
     grey = np.empty(pixels.shape[:2], np.uint8)
     rows = BAND_PIXELS // pixels.shape[1] + 1
     for top in range(0, len(grey), rows):
-        band = pixels[top : top + rows].astype(np.uint16)
-        grey[top : top + rows] = (band[..., 0] * 77 + band[..., 1] * 150 + band[..., 2] * 29) >> 8
+        red, green, blue = (pixels[top : top + rows, :, channel].astype(np.uint32) for channel in range(3))
+        grey[top : top + rows] = (red * 19595 + green * 38470 + blue * 7471 + 0x8000) >> 16
     return grey
 
 

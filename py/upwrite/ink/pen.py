@@ -11,7 +11,7 @@ from .lattice import blank, check_length, checked_points, ink_from_cells, sheet_
 
 PEN_CELLS = 4  # cells across the pen: enough to keep a gap of a quarter of its width open
 STAMP_SPACING = 0.7  # cells; the edge of the line then ripples by 0.03 cells
-LEAST_COVER = 0.25  # of a cell, to count as ink; more makes straight lines ripple, and less closes gaps
+LEAST_COVER = 0.4  # of a cell, for it to count as ink; less closes the gaps between lines
 MAX_SPAN = 1e8  # pen widths; cell numbers must fit 32 bits
 
 
