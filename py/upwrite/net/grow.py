@@ -13,10 +13,10 @@ from . import cells
 # In pen widths.
 DELTA1 = 0.65  # shorter links are merged; with less, processors would sit side by side across a line
 DELTA2 = 1.3  # longer links get a processor; with more, small loops and hooks are missed
-REACH = 0.9  # ink further than this from its processor gets a new one
+REACH = 0.9  # ink further than this from its processor gets a new one,
+SHOOT = 0.7  # at this share of the way to that ink
 STARVED = 0.2  # pen widths squared; a processor with less ink is merged
 SETTLED = 0.1  # a processor that moves less has converged
-SHOOT = 0.7  # of the way to that ink
 PHASES = 4  # two take the seeds down to DELTA2, and the rest reach tips and settle
 NONE = np.zeros(0, np.intp)
 
