@@ -39,7 +39,7 @@ def squares(vectors: Complexes) -> Floats:
 
 
 def sum_by(groups: Ints, values: NDArray[Any], count: int) -> NDArray[Any]:
-    """The sum of the real or complex values in each of `count` groups."""
+    """The sum of the values, of any numeric type, in each of `count` groups."""
     sums = np.zeros(count, values.dtype)
     np.add.at(sums, groups, values)
     return sums

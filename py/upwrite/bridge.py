@@ -60,7 +60,7 @@ def export(json_text: str, extension: str) -> str:
 def _messages(ink: Ink, layers: bool) -> Iterator[Message]:
     progress = 0.0
     for state in states(ink):
-        # The number of phases is not known ahead, so each closes a share of the gap to its stage's end.
+        # A stage does not say how many states it has, so each closes a share of the gap to its end.
         goal = STAGES[type(state)][1]
         progress += (goal - progress) * (0.35 if isinstance(state, Net | Ellipses) else 1)
         yield _message(state, progress, ink.sheet if layers else None)

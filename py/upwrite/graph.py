@@ -5,7 +5,7 @@ from heapq import heapify, heappop, heappush
 
 import numpy as np
 
-from .arrays import flatten, offsets_of, renumber, spread
+from .arrays import flatten, offsets_of, renumber, spread, sum_by
 from .model import Floats, Ints
 
 
@@ -104,8 +104,7 @@ def walks(partners: list[int]) -> list[list[int]]:
 def partners_at_bends(end_nodes: Ints, count: int) -> Ints:
     """For `walks`: pair the two ends at each node that has exactly two; -1 elsewhere."""
     ends = np.arange(len(end_nodes))
-    total = np.zeros(count, np.intp)
-    np.add.at(total, end_nodes, ends)
+    total = sum_by(end_nodes, ends, count)
     return np.where(degrees(end_nodes, count)[end_nodes] == 2, total[end_nodes] - ends, -1)
 
 

@@ -65,7 +65,7 @@ def _broad_marks(closed: Grey, darkest: Grey) -> Bools:
     Unlike a shadow, such a patch is even, and has no writing in it.
     """
     top = float(closed.max())
-    tinted, marked = closed < TINT * top, closed.astype(np.float32) - darkest > 2 * EVEN * top
+    tinted = closed < TINT * top
     if not tinted.any():
         return tinted
     patches, levels = pieces_of(tinted), darkest[tinted].astype(np.float32)
@@ -82,7 +82,8 @@ def _broad_marks(closed: Grey, darkest: Grey) -> Bools:
         spanning |= np.bincount(side, minlength=len(sizes))[: len(sizes)] > SPAN * len(side)
     if (is_ink & spanning).any():
         # With no writing apart from it, the patch is itself the writing: a letter, cropped tightly.
-        apart = np.bincount(pieces_of(tinted | marked), tinted[tinted | marked]) == 0
+        marked = tinted | (closed.astype(np.float32) - darkest > 2 * EVEN * top)
+        apart = np.bincount(pieces_of(marked), tinted[marked]) == 0
         is_ink &= ~spanning | ((means < BLOT * top) & ~apart.any())
     found: Bools = np.append(is_ink, False)[labels]
     return found

@@ -7,12 +7,12 @@ from numpy.typing import ArrayLike
 
 from ..arrays import spread
 from ..model import Ink, Sheet, UpwriteError
-from .lattice import blank, check_length, checked_points, ink_from_cells, sheet_around, stamp
+from .lattice import blank, check_length, ink_from_cells
+from .samples import MAX_SPAN, checked_points, sheet_around, stamp
 
 PEN_CELLS = 4  # cells across the pen: enough to keep a gap of a quarter of its width open
 STAMP_SPACING = 0.7  # cells; the edge of the line then ripples by 0.03 cells
 LEAST_COVER = 0.4  # of a cell, for it to count as ink; less closes the gaps between lines
-MAX_SPAN = 1e8  # pen widths; cell numbers must fit 32 bits
 
 
 def ink_from_pen(strokes: Iterable[ArrayLike], *, pen_width: float, sheet: Sheet | None = None) -> Ink:

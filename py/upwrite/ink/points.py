@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 
 from ..arrays import argmax_by, as_complex, as_points, squares, weighted_median
 from ..model import Complexes, Floats, Ink, Sheet, UpwriteError
-from .lattice import blank, checked_points, ink_from_cells, numbers, sheet_around, stamp
+from .lattice import blank, ink_from_cells
+from .samples import MAX_SPAN, checked_points, numbers, sheet_around, stamp
 
 MAX_POINTS = 1_000_000
-MAX_SPAN = 1e8  # blurs; cell numbers must fit 32 bits
 PROBES = 200  # points whose surroundings set the scale; a fixed number keeps the cost linear
 NEIGHBOURS = 128  # the most that are looked at around a probe
 LINE_LIKE = 0.3  # a neighbourhood is a piece of line when its variances differ by this ratio

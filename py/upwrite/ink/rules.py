@@ -34,6 +34,8 @@ class LongLines(NamedTuple):
         """At each pixel, the darkness of any line within these bounds, if the paper is ruled."""
         found = np.zeros(len(rows), np.uint8)
         for strips, along, across in ((self.upright, rows, columns), (self.level, columns, rows)):
+            if not strips.any():
+                continue
             broad = _widened(sweep_rows(strips.T, THICKEST // 2, np.minimum).T, THICKEST // 2)
             rules = (strips - broad) * (_widened(strips, FRINGE) < 255 * darkest)
             if _are_printed(seen := rules > 255 * palest):

@@ -12,8 +12,8 @@ SEED_SPACING = 4.0  # pen widths; from coarser seeds, the net needs more phases 
 def seed(ink: Ink) -> Ints:
     """Cut the ink with a coarse grid, coarser where the pen is thick."""
     doublings = np.log2(np.maximum(ink.widths / (1.5 * ink.pen_width), 1)).astype(np.int64)
-    squares = ((ink.points - ink.points.min(0)) / (SEED_SPACING * ink.pen_width)).astype(np.int64)
-    columns, rows = squares[:, 0] >> doublings, squares[:, 1] >> doublings
+    grid = ((ink.points - ink.points.min(0)) / (SEED_SPACING * ink.pen_width)).astype(np.int64)
+    columns, rows = grid[:, 0] >> doublings, grid[:, 1] >> doublings
     return connected(ink, (rows << 36) + (columns << 6) + doublings)
 
 

@@ -35,21 +35,19 @@ def _paths(
     ellipses: Ellipses, chunks: Chunks, lines: Lines, joins: dict[int, Route], found: list[list[int]]
 ) -> Paths:
     nodes, offsets = flatten([_members(lines, joins, walk) for walk in found])
-    places, degree = (
-        as_complex(ellipses.centres)[nodes],
-        degrees(ellipses.links, len(ellipses.centres))[nodes],
-    )
+    centres = as_complex(ellipses.centres)[nodes]
+    degree = degrees(ellipses.links, len(ellipses.centres))[nodes]
     is_cut = np.zeros(len(ellipses.centres), bool)
     is_cut[chunks.members[ends_of_runs(chunks.offsets)]] = True
-    turns = np.abs(np.angle((np.roll(places, -1) - places) * (places - np.roll(places, 1)).conj()))
+    turns = np.abs(np.angle((np.roll(centres, -1) - centres) * (centres - np.roll(centres, 1)).conj()))
     corners = is_cut[nodes] & (turns > CORNER) & (degree < 3)
-    places = np.where(corners, as_complex(ellipses.tips)[nodes], places)
+    places = np.where(corners, as_complex(ellipses.tips)[nodes], centres)
 
     slots = ends_of_runs(offsets).reshape(-1, 2)
     ends = np.array([(walk[0], walk[-1] ^ 1) for walk in found], np.intp).reshape(-1, 2)
     closed = np.array([walk[0] in joins for walk in found], bool)
     places[slots[~closed]] = _pen_ends(ellipses, lines, ends[~closed])
-    places[slots[closed]] = as_complex(ellipses.centres)[nodes[slots[closed]]]
+    places[slots[closed]] = centres[slots[closed]]
     corners[slots] = True
     return Paths(places, ellipses.widths[nodes], corners, degree > 2, offsets)
 

@@ -1,0 +1,67 @@
+"""What pen samples and point sets have in common: checking them, and stamping them onto a lattice."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..arrays import spread
+from ..model import Floats, Ints, Sheet, UpwriteError
+
+MAX_SPAN = 1e8  # pen widths or blurs, each a few cells; cell numbers must fit 32 bits
+STAMP_BATCH = 20_000  # places stamped at once, which bounds the memory
+
+
+def numbers(values: object, name: str) -> Floats:
+    try:
+        return np.asarray(values, np.float64)
+    except (TypeError, ValueError) as error:
+        raise UpwriteError(f"{name} must be an array of numbers.") from error
+
+
+def checked_points(points: object) -> Floats:
+    """The caller's points as an (n, 2) array of finite floats."""
+    array = numbers(points, "points")
+    if array.size and (array.ndim != 2 or array.shape[1] != 2):
+        raise UpwriteError(f"points must have the shape (n, 2), not {array.shape}.")
+    if not (np.abs(array) < 1e15).all():
+        raise UpwriteError("a point is NaN, infinite or beyond 1e15. Remove it.")
+    return array.reshape(-1, 2)
+
+
+def sheet_around(points: Floats, margin: float, sheet: Sheet | None = None) -> Sheet:
+    """The smallest sheet that holds the points with a margin, and the given sheet too."""
+    low, high = points.min(0) - margin, points.max(0) + margin
+    if sheet:
+        low, high = (
+            np.minimum(low, sheet.origin),
+            np.maximum(high, np.add(sheet.origin, (sheet.width, sheet.height))),
+        )
+    return Sheet(float(high[0] - low[0]), float(high[1] - low[1]), (float(low[0]), float(low[1])))
+
+
+def stamp(
+    places: Floats, strengths: Floats, reach: int, profile: Callable[[Floats], Floats], combine: np.ufunc
+) -> tuple[Floats, Floats]:
+    """Lay strength × profile(distance) on the cells around each place: their centres and values.
+
+    Places are in cells, at least `reach` from the top and left. Blank cells cost nothing.
+    """
+    stride = int(places[:, 0].max()) + reach + 1
+    rows, columns = (part - reach for part in spread(np.full(2 * reach + 1, 2 * reach + 1)))
+    keys, values = [], []
+    for batch in np.array_split(np.column_stack([places, strengths]), len(places) // STAMP_BATCH + 1):
+        x, y, strength = batch.T[..., None]
+        column, row = x.astype(np.int64) + columns, y.astype(np.int64) + rows
+        value = strength * profile(np.hypot(column + 0.5 - x, row + 0.5 - y))
+        key, value = _combined((row * stride + column)[value > 0], value[value > 0], combine)
+        keys.append(key)
+        values.append(value)
+    key, value = _combined(np.concatenate(keys), np.concatenate(values), combine)
+    return np.column_stack([key % stride, key // stride]) + 0.5, value
+
+
+def _combined(keys: Ints, values: Floats, combine: np.ufunc) -> tuple[Ints, Floats]:
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+    return keys[firsts], combine.reduceat(values[order], firsts)
