@@ -16,6 +16,7 @@ RADII = (0.2, 60.0)  # pen widths; a hand neither stops in a corner nor races do
 LIFT = 100.0  # milliseconds to raise and lower the pen
 AIR_SPEED = 0.2  # pen widths per millisecond
 LONGEST_LIFT = 700.0  # milliseconds; a hand moves faster when it has farther to go
+TIME_PLACES = 1  # decimals of a millisecond that an estimate has
 
 
 def stroke_times(strokes: Sequence[Stroke]) -> list[Floats]:
@@ -34,5 +35,5 @@ def stroke_times(strokes: Sequence[Stroke]) -> list[Floats]:
     elapsed = split(np.cumsum(durations) - durations, lines.offsets)
     for stroke, clock, lift in zip(strokes, elapsed, lifts.tolist(), strict=True):
         start = stroke.start if stroke.start is not None else times[-1][-1] + lift if times else 0.0
-        times.append((clock - clock[0] + start).round(1) if stroke.times is None else stroke.times)
+        times.append((clock - clock[0] + start).round(TIME_PLACES) if stroke.times is None else stroke.times)
     return times

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import upwrite
-from upwrite.formats.point_table import read_points
+from upwrite.formats.point_table import BLOCK, read_points
 from upwrite.model import Decisions
 
 from .drawings import AWKWARD, RECORDED, TRACED
@@ -84,6 +84,14 @@ def test_tables_as_people_save_them(kind):
 @pytest.mark.parametrize("text", ["Weight,x,y\n0.5,1,2\n", "1,2,0.5\n"])
 def test_a_weight_column_is_read(text):
     assert [part.tolist() for part in read_points(text)] == [[[1, 2]], [0.5]]
+
+
+def test_a_long_table_is_read_whole_and_refused_by_its_line():
+    rows = [f"p{number};{number},5;7" for number in range(BLOCK + 5)]
+    assert read_points("\n".join(["id;x;y", *rows]))[0][:, 0].tolist() == [n + 0.5 for n in range(BLOCK + 5)]
+    rows[-3:-1] = "p;1", "p;1;2;3"  # together they have the cells of two rows
+    with pytest.raises(upwrite.UpwriteError, match=f"line {BLOCK + 5} has 2 values"):
+        read_points("\n".join(["id;x;y", "", *rows]))
 
 
 def test_a_table_with_a_byte_order_mark_is_traced(tmp_path):

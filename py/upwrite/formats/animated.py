@@ -7,14 +7,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..arrays import as_points
-from ..model import Drawing, Floats, Stroke
+from ..arrays import as_complex, as_points, offsets_of
+from ..model import Drawing, Floats, Ints, Stroke
 from ..pace import stroke_times
 from ..plotting.size import squared
 from ..polylines import Polylines, between, filled_areas
+from .numerals import Part, Style
 from .options import Options
 from .svg import ROUND, svg_document
-from .text import decimals, fixed
+from .text import decimals
 
 WIDTH_STEP = 0.1  # pen widths that the width may change within a piece
 DOT_LENGTH = 0.02  # pen widths
@@ -29,24 +30,25 @@ STYLE = """<style>
   .upwrite-line { stroke-dasharray: 1 2; animation: upwrite-line linear backwards }
   .upwrite-fill { animation: upwrite-fill linear backwards }
 }
-</style>"""
+</style>
+"""
 
 
 def write_animated(drawing: Drawing, options: Options) -> str:
-    drawing = squared(drawing)
-    return svg_document(drawing, [STYLE, *_body(drawing, options.speed)])
+    places = decimals(drawing := squared(drawing))
+    return svg_document(drawing, places, [STYLE, *_body(drawing.strokes, places, options.speed)])
 
 
 def write_still(drawing: Drawing) -> str:
     """On white, since a notebook may be dark."""
-    drawing = squared(drawing)
+    places = decimals(drawing := squared(drawing))
     box = np.array([*drawing.sheet.origin, drawing.width, drawing.height])
-    paper = fixed(box, decimals(drawing), '<rect x="{}" y="{}" width="{}" height="{}" fill="#ffffff"/>')
-    return svg_document(drawing, [paper, *_body(drawing, None)])
+    paper = Style('<rect x="{}" y="{}" width="{}" height="{}" fill="#ffffff"/>\n', places)
+    return svg_document(drawing, places, [(paper, box), *_body(drawing.strokes, places, None)])
 
 
-def _body(drawing: Drawing, speed: float | None) -> Iterator[str]:
-    strokes, places = drawing.strokes, decimals(drawing)
+def _body(strokes: list[Stroke], places: int, speed: float | None) -> Iterator[Part]:
+    route = Style("{} {}", places, " ")
     lines, clock = _even_steps(Polylines.of(strokes), _clock(strokes))
 
     def timing(kind: str, start: float, stop: float) -> str:
@@ -57,20 +59,27 @@ def _body(drawing: Drawing, speed: float | None) -> Iterator[str]:
         return f' class="upwrite-{kind}" style="{style}"'
 
     for colour, members in filled_areas(strokes).items():
-        route = "".join(f"M{fixed(strokes[index].points, places)}Z" for index in members)
         done = clock[lines.offsets[np.array(members) + 1] - 1].max()
-        yield f'<path fill="{colour}" fill-rule="evenodd"{timing("fill", done, done + BEAT)} d="{route}"/>'
+        yield f'<path fill="{colour}" fill-rule="evenodd"{timing("fill", done, done + BEAT)} d="'
+        for index in members:
+            yield from ("M", (route, strokes[index].points), "Z")
+        yield '"/>\n'
 
-    yield f'<g fill="none" {ROUND}>'
+    yield f'<g fill="none" {ROUND}>\n'
     points = as_points(lines.places).round(places)
-    for owner, first, last in _pieces(lines, clock // BEAT if speed else np.zeros_like(clock)):
-        piece, width = points[first : last + 1], (lines.widths[first] + lines.widths[last]) / 2
-        if (piece == piece[0]).all():  # a path of no length cannot be dashed
+    moves = offsets_of(np.diff(as_complex(points)) != 0)  # before each point
+    owners, firsts, lasts = _pieces(lines, clock // BEAT if speed else np.zeros_like(clock))
+    widths = (lines.widths[firsts] + lines.widths[lasts]) / 2
+    columns = owners, firsts, lasts, widths, clock[firsts], clock[lasts], moves[firsts] == moves[lasts]
+    for owner, first, last, width, start, stop, is_dot in zip(
+        *(one.tolist() for one in columns), strict=True
+    ):
+        piece = points[first : last + 1]
+        if is_dot:  # a path of no length cannot be dashed
             piece = piece[0] + np.array([[0, 0], [max(DOT_LENGTH * width, 10**-places), 0]])
-        motion = timing("line", clock[first], clock[last])
         pen = f'stroke="{strokes[owner].colour}" stroke-width="{width:.{places}f}"'
-        yield f'<path {pen} pathLength="1"{motion} d="M{fixed(piece, places)}"/>'
-    yield "</g>"
+        yield from (f'<path {pen} pathLength="1"{timing("line", start, stop)} d="M', (route, piece), '"/>\n')
+    yield "</g>\n"
 
 
 def _even_steps(lines: Polylines, clock: Floats) -> tuple[Polylines, Floats]:
@@ -82,7 +91,7 @@ def _even_steps(lines: Polylines, clock: Floats) -> tuple[Polylines, Floats]:
     return lines, between(clock, at)
 
 
-def _pieces(lines: Polylines, beats: Floats) -> list[list[int]]:
+def _pieces(lines: Polylines, beats: Floats) -> tuple[Ints, Ints, Ints]:
     """The stroke, first point and last point of each run that keeps to one width and one beat."""
     owners = lines.owners()
     grades = np.round(lines.widths / (WIDTH_STEP * lines.pens()[owners]))
@@ -91,8 +100,7 @@ def _pieces(lines: Polylines, beats: Floats) -> list[list[int]]:
     begins[lines.offsets[:-1]] = True
     firsts = np.flatnonzero(begins)
     lasts = np.minimum(np.append(firsts, len(begins))[1:], lines.offsets[owners[firsts] + 1] - 1)
-    pieces: list[list[int]] = np.column_stack([owners[firsts], firsts, lasts]).tolist()
-    return pieces
+    return owners[firsts], firsts, lasts
 
 
 def _clock(strokes: list[Stroke]) -> Floats:

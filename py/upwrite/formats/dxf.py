@@ -6,8 +6,10 @@ import numpy as np
 
 from ..model import Drawing
 from ..plotting.size import millimetres
+from ..polylines import split
+from .numerals import Part, Style, fixed, spelled
 from .options import Options
-from .text import comment_lines, fixed
+from .text import comment_lines
 from .writers import plot_of
 
 # Release 12 has numbered colours only. Number 7 is black on white, and white on black.
@@ -32,51 +34,31 @@ def write_dxf(drawing: Drawing, options: Options) -> str:
         _tags(9, "$ACADVER", 1, "AC1009", 9, "$INSUNITS", 70, MILLIMETRES),
         fixed(corners, PLACES, _tags(9, "$EXTMIN", 10, "{}", 20, "{}", 9, "$EXTMAX", 10, "{}", 20, "{}")),
     ]
-    layers, entities, free = {}, [], dict(COLOURS)
+    entities: list[Part] = []
+    layers, free = {}, dict(COLOURS)
     for number, (colour, paths) in enumerate(plot.layers.items(), 1):
         # Laser programs make their layers from colours, so two inks should not share one.
         free = free or dict(COLOURS)
         index = min(free, key=lambda index: _difference(COLOURS[index], colour[1:]))
         del free[index]
-        for path in paths:
+        placed, offsets = plot.on_bed(paths, origin)
+        for path, points in zip(paths, split(placed.round(PLACES), offsets), strict=True):
             layer = f"{number}_{colour[1:].upper()}" + "_FILLED" * path.filled
             layers[layer] = _tags(0, "LAYER", 2, layer, 70, 0, 62, index, 6, "CONTINUOUS")
-            points = plot.on_bed(path, origin).round(PLACES)
-            closed = len(points) > 3 and bool((points[0] == points[-1]).all())
+            closed = len(points) > 3 and points[0].tolist() == points[-1].tolist()
+            vertex = Style(_tags(0, "VERTEX", 8, layer, 10, "{}", 20, "{}"), PLACES, "\n")
             entities += [
                 _tags(0, "POLYLINE", 8, layer, 66, 1, 10, 0, 20, 0, 30, 0, 70, int(closed)),
-                fixed(
-                    points[: len(points) - closed], PLACES, _tags(0, "VERTEX", 8, layer, 10, "{}", 20, "{}\n")
-                ),
+                (vertex, points[: len(points) - closed]),
                 _tags(0, "SEQEND", 8, layer),
             ]
     tables = [
-        _tags(
-            0,
-            "TABLE",
-            2,
-            "LTYPE",
-            70,
-            1,
-            0,
-            "LTYPE",
-            2,
-            "CONTINUOUS",
-            70,
-            0,
-            3,
-            "Solid",
-            72,
-            65,
-            73,
-            0,
-            40,
-            0,
-        ),
+        _tags(0, "TABLE", 2, "LTYPE", 70, 1),
+        _tags(0, "LTYPE", 2, "CONTINUOUS", 70, 0, 3, "Solid", 72, 65, 73, 0, 40, 0),
         _tags(0, "ENDTAB", 0, "TABLE", 2, "LAYER", 70, len(layers), *layers.values(), 0, "ENDTAB"),
     ]
     comments = (_tags(999, line) for line in comment_lines(drawing))
-    sections = _section("HEADER", header), _section("TABLES", tables), _section("ENTITIES", entities)
+    sections = _section("HEADER", header), _section("TABLES", tables), _section("ENTITIES", spelled(entities))
     return _tags(*comments, *sections, 0, "EOF\n")
 
 

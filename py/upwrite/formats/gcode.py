@@ -4,8 +4,10 @@ import numpy as np
 
 from ..model import Drawing
 from ..plotting.size import millimetres
+from ..polylines import split
+from .numerals import Part, Style, fixed, spelled
 from .options import Options
-from .text import comment_lines, fixed
+from .text import comment_lines
 from .writers import plot_of
 
 PEN = ("G1 Z0 F1000", "G0 Z5")  # down, up
@@ -22,20 +24,20 @@ def write_gcode(drawing: Drawing, options: Options) -> str:
     high = np.maximum(np.floor((high * 10**PLACES).round(3)) / 10**PLACES, low)
     area = fixed(np.column_stack([low, high]), PLACES, "area: x from {} to {}, y from {} to {}")
 
-    lines = [*(f"; {line}" for line in (*comment_lines(drawing), area)), "G21", "G90", "G94", up]
+    travel, draw = Style("G0 X{} Y{}", PLACES), Style("G1 X{} Y{}", PLACES, "\n")
+    # A pen command may have set a feed of its own, so each path sets it again.
+    start = Style(f"{draw.pattern} F{options.feed:.0f}", PLACES)
+    lines: list[Part] = [*(f"; {line}" for line in (*comment_lines(drawing), area)), "G21", "G90", "G94", up]
     for number, (colour, paths) in enumerate(plot.layers.items(), 1):
         lines.append(f"; layer {number}: colour {colour[1:]}")
         if number > 1 and options.preset == "pen":
             lines += ["; change the pen, then resume", "M0"]
-        for path in paths:
-            points = np.clip(plot.on_bed(path, origin), low, high)
+        placed, offsets = plot.on_bed(paths, origin)
+        for path, points in zip(paths, split(np.clip(placed, low, high), offsets), strict=True):
             lines += ["; outline of a filled area"] * path.filled
-            # A pen command may have set a feed of its own, so each path sets it again.
-            lines += [fixed(points[0], PLACES, "G0 X{} Y{}"), down]
-            lines.append(fixed(points[1], PLACES, "G1 X{} Y{}") + f" F{options.feed:.0f}")
-            lines += [fixed(points[2:], PLACES, "G1 X{} Y{}\n")] * (len(points) > 2)
-            lines.append(up)
-    return "\n".join([*lines, fixed(low, PLACES, "G0 X{} Y{}"), "M2\n"])
+            lines += [(travel, points[0]), down, (start, points[1])]
+            lines += [(draw, points[2:]), up] if len(points) > 2 else [up]
+    return "\n".join(spelled([*lines, (travel, low), "M2\n"]))
 
 
 def _tool_commands(options: Options) -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import Any
@@ -13,9 +13,10 @@ from ..model import BLACK, Drawing, Stroke, UpwriteError
 from ..pace import stroke_times
 from .bare import drawing_around, in_millimetres
 from .checks import check_counts
+from .numerals import Style, spelled
 from .options import Options
 from .point_table import named_columns
-from .text import FACTS, cell, decimals, facts, from_cell, rounded
+from .text import FACTS, cell, decimals, facts, from_cell, sample_columns
 
 NUMBERS = ("x", "y", "width", "time", "pressure", "tilt_x", "tilt_y")
 COLUMNS = ("stroke", *NUMBERS, "time_estimated", "colour", "filled")
@@ -24,24 +25,24 @@ COLUMNS = ("stroke", *NUMBERS, "time_estimated", "colour", "filled")
 def write_csv(drawing: Drawing, options: Options) -> str:
     drawing = in_millimetres(drawing, options)
     places, words = decimals(drawing), facts(drawing)
-
-    def rows() -> Iterator[Iterable[object]]:
-        yield (*COLUMNS, *words)
-        for number, (stroke, times) in enumerate(
-            zip(drawing.strokes, stroke_times(drawing.strokes), strict=True)
-        ):
-            is_estimate, blank = stroke.times is None, [""] * len(times)
-            is_timed = not (is_estimate and options.no_estimates)
-            shape = rounded(np.column_stack([stroke.points, stroke.widths]), places if is_estimate else None)
-            tilts = (None, None) if stroke.tilts is None else stroke.tilts.T
-            columns = (*shape.T, times if is_timed else None, stroke.pressures, *tilts)
-            rest = [int(is_estimate) if is_timed else "", stroke.colour, int(stroke.filled)]
-            # Every row has the words, so that files can be joined into one table.
-            rest += [cell(" ".join(text.splitlines())) for text in words.values()]
-            for values in zip(*(blank if part is None else part.tolist() for part in columns), strict=True):
-                yield (number, *values, *rest)
-
-    return _table(rows())
+    tables, endings = [], []
+    for stroke, times in zip(drawing.strokes, stroke_times(drawing.strokes), strict=True):
+        is_estimate = stroke.times is None
+        is_timed = not (is_estimate and options.no_estimates)
+        columns = sample_columns(stroke, times if is_timed else None, places)
+        pattern = ",".join("{}" if name in columns else "" for name in NUMBERS)
+        values, all_places = zip(*(columns[name] for name in NUMBERS if name in columns), strict=True)
+        tables.append((Style(pattern, all_places, "\n", least=1), np.column_stack(values)))
+        endings.append(f",{int(is_estimate) if is_timed else ''},{stroke.colour},{int(stroke.filled)}")
+    # Every row has the words, so that files can be joined into one table.
+    last = (
+        _table([["", *(cell(" ".join(text.splitlines())) for text in words.values())]]) if words else "\r\n"
+    )
+    rows = (
+        f"{number}," + text.replace("\n", f"{ending}{last}{number},") + ending + last
+        for number, (text, ending) in enumerate(zip(spelled(tables), endings, strict=True))
+    )
+    return _marked("".join([_table([(*COLUMNS, *words)]), *rows]))
 
 
 def index_row(name: str, drawing: Drawing) -> tuple[object, ...]:
@@ -54,12 +55,15 @@ def index_row(name: str, drawing: Drawing) -> tuple[object, ...]:
 
 def write_index(rows: Iterable[tuple[object, ...]]) -> bytes:
     header = ("file", *FACTS, "strokes", "points", "times_recorded")
-    return _table([header, *rows]).encode(errors="backslashreplace")
+    return _marked(_table([header, *rows])).encode(errors="backslashreplace")
 
 
 def _table(rows: Iterable[Iterable[object]]) -> str:
     csv.writer(file := io.StringIO()).writerows(rows)
-    text = file.getvalue()
+    return file.getvalue()
+
+
+def _marked(text: str) -> str:
     return text if text.isascii() else "\ufeff" + text  # without the mark, Excel garbles other scripts
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ..model import Drawing
-from ..plotting.plan import Path
 from ..plotting.size import millimetres, squared
+from .numerals import Part, Style, fixed, spelled
 from .options import Options
-from .text import decimals, facts, fixed, size_in_words, xml_text
+from .text import decimals, facts, size_in_words, xml_text
 from .writers import plot_of
 
 HAIRLINE = 0.02  # millimetres; some lasers' drivers engrave any line over a thousandth of an inch
@@ -18,27 +18,34 @@ ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
 def write_svg(drawing: Drawing, options: Options) -> str:
     drawing = squared(drawing)
     plot, places = plot_of(drawing, options), decimals(drawing)
+    line, move = Style("M{} {} L{} {}", places), Style("M{} {}", places)
+    curve = Style(" C{} {} {} {} {} {}", places)
 
-    def layers() -> Iterator[str]:
+    def layers() -> Iterator[Part]:
         for number, (colour, paths) in enumerate(plot.layers.items(), 1):
             label = f"{number} {'Ink' if len(plot.layers) == 1 else colour}"
-            yield f'<g id="layer{number}" inkscape:groupmode="layer" inkscape:label="{label}" {ROUND}>'
+            yield f'<g id="layer{number}" inkscape:groupmode="layer" inkscape:label="{label}" {ROUND}>\n'
             for path in paths:
                 width = HAIRLINE / plot.scale if options.preset == "laser" else path.width
                 digits = np.format_float_positional(width, 4, fractional=False, trim="-")
                 stroke = f'stroke="{colour}" stroke-width="{digits}"'
                 mark = ' data-filled="true"' * path.filled
-                yield f'<path fill="none" {stroke}{mark} d="{_route(path, places)}"/>'
-            yield "</g>"
+                yield f'<path fill="none" {stroke}{mark} d="'
+                if len(path.points) == 2:
+                    yield line, path.points
+                else:
+                    yield from ((move, path.curve.controls[0]), (curve, path.curve.controls[1:]))
+                yield '"/>\n'
+            yield "</g>\n"
 
-    return svg_document(drawing, layers())
+    return svg_document(drawing, places, layers())
 
 
-def svg_document(drawing: Drawing, body: Iterable[str]) -> str:
+def svg_document(drawing: Drawing, places: int, body: Iterable[Part]) -> str:
     """The body in the drawing's own coordinates, on a page of its real size."""
     sheet, words = drawing.sheet, facts(drawing)
     width, height = millimetres(sheet)
-    box = fixed(np.array([*sheet.origin, sheet.width, sheet.height]), decimals(drawing) + 1)
+    box = fixed(np.array([*sheet.origin, sheet.width, sheet.height]), places + 1, "{} {} {} {}")
     title = [f"<title>{xml_text(words.pop('label'))}</title>"] if "label" in words else []
     about = "; ".join([size_in_words(drawing), *(f"{name}: {text}" for name, text in words.items())])
     return "\n".join([
@@ -48,13 +55,5 @@ def svg_document(drawing: Drawing, body: Iterable[str]) -> str:
         f'  width="{width:.4f}mm" height="{height:.4f}mm" viewBox="{box}">',
         *title,
         f"<desc>{xml_text(about)}</desc>",
-        *body,
-        "</svg>\n",
+        "".join(spelled(body)) + "</svg>\n",
     ])  # fmt: skip
-
-
-def _route(path: Path, places: int) -> str:
-    if len(path.points) == 2:
-        return fixed(path.points, places, "M{} {} L{} {}")
-    start, rest = path.curve.controls[0], path.curve.controls[1:]
-    return fixed(start, places, "M{} {}") + fixed(rest, places, " C{} {} {} {} {} {}")

@@ -1,12 +1,14 @@
-"""Numbers and users' words as they go into text files. Words must stay words in each."""
+"""A drawing's precision and its users' words, as they go into text files. Words must stay words in each."""
 
 import math
 import re
 from typing import Any
 
-from ..model import Drawing, Floats
+from ..model import Drawing, Floats, Stroke
+from ..pace import TIME_PLACES
 from ..plotting.size import millimetres
 from ..polylines import Polylines
+from .numerals import Places
 
 FACTS = ("label", "writer", "device")
 NOT_XML = "[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
@@ -20,16 +22,20 @@ def decimals(drawing: Drawing) -> int:
     return max(0, math.ceil(-math.log10(thinnest / 1000)))
 
 
-def rounded(values: Floats, places: int | None) -> Floats:
-    """Without negative zeros. With None for `places`, the values stay exact."""
-    return values if places is None else values.astype(float).round(places) + 0.0
-
-
-def fixed(values: Floats, places: int, pattern: str = "{} ") -> str:
-    """The numbers in turn, in as many copies of the pattern as they fill, without exponents."""
-    copies = values.size // pattern.count("{}")
-    template = pattern.replace("{}", f"%.{places}f") * copies
-    return (template % tuple(rounded(values, places).ravel().tolist())).rstrip()
+def sample_columns(stroke: Stroke, times: Floats | None, places: int) -> dict[str, tuple[Floats, Places]]:
+    """What is known at each point, with its decimals. What a pen recorded is kept exactly."""
+    shape = places if stroke.times is None and stroke.pressures is None else None
+    across, down = (None, None) if stroke.tilts is None else stroke.tilts.T
+    columns = {
+        "x": (stroke.points[:, 0], shape),
+        "y": (stroke.points[:, 1], shape),
+        "time": (times, TIME_PLACES if stroke.times is None else None),
+        "pressure": (stroke.pressures, None),
+        "tilt_x": (across, None),
+        "tilt_y": (down, None),
+        "width": (stroke.widths, shape),
+    }
+    return {name: (values, kept) for name, (values, kept) in columns.items() if values is not None}
 
 
 def facts(drawing: Drawing) -> dict[str, Any]:

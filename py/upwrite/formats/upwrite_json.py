@@ -1,6 +1,8 @@
 """Upwrite's own format, which holds all of a drawing. What version 1 gained later is in optional keys."""
 
 import json
+from collections.abc import Iterator
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -8,10 +10,12 @@ import numpy as np
 from ..model import BLACK, Decisions, Drawing, Floats, Group, Layers, Sheet, Stroke, UpwriteError
 from .checks import MAX_NESTING, check_counts, check_numbers, checked
 from .layers import layers_of
+from .numerals import Part, Places, Style, spelled
 from .options import Options
-from .text import FACTS, decimals, facts, rounded
+from .text import FACTS, decimals, facts
 
 VERSION = 1
+SHARE_PLACES = 4  # decimals of a confidence, or of an angle in radians
 SAMPLES = ("times", "pressures", "tilts")
 KINDS = {str: "text", bool: "true or false", list: "a list", dict: "an object", int: "a whole number"}
 
@@ -20,65 +24,79 @@ Kind = TypeVar("Kind")
 
 
 def write_json(drawing: Drawing, options: Options) -> str:
+    return "".join(spelled(_document(drawing, layers_of(drawing) if options.layers else drawing.layers)))
+
+
+def _document(drawing: Drawing, layers: Layers | None) -> Iterator[Part]:
     sheet, places = drawing.sheet, decimals(drawing)
-    layers = layers_of(drawing) if options.layers else drawing.layers
-    optional = {
-        "millimetres": list(map(float, sheet.millimetres or ())),
-        **facts(drawing),
-        "notes": drawing.notes,
-        "recorded": drawing.recorded and _ink_fields(drawing.recorded, None),
-        "decisions": drawing.decisions and _decision_rows(drawing.decisions, places),
-        "edits": drawing.edits,
-        "layers": layers and _layer_fields(layers, places),
-    }
-    head = {"format": "upwrite", "version": VERSION}
     size = {
         "origin": list(map(float, sheet.origin)),
         "width": float(sheet.width),
         "height": float(sheet.height),
     }
-    document = head | size | _ink_fields(drawing, places) | _present(optional)
-    return json.dumps(document, separators=(",", ":"), ensure_ascii=False) + "\n"
-
-
-def _present(fields: Fields) -> Fields:
-    return {key: value for key, value in fields.items() if value}
-
-
-def _ink_fields(drawing: Drawing, places: int | None) -> Fields:
-    groups = [{"label": group.label, "strokes": list(map(int, group.strokes))} for group in drawing.groups]
-    return {"strokes": [_stroke_fields(one, places) for one in drawing.strokes]} | _present(
-        {"groups": groups}
+    yield '{"format":"upwrite"' + _more({"version": VERSION} | size) + ","
+    yield from _ink(drawing, places)
+    yield _more(
+        {"millimetres": list(map(float, sheet.millimetres or ())), **facts(drawing), "notes": drawing.notes}
     )
+    if drawing.recorded:
+        yield from (',"recorded":{', *_ink(drawing.recorded, None), "}")
+    if (decisions := drawing.decisions) and len(decisions.points):
+        rows = np.column_stack([decisions.points, decisions.confidences])
+        yield from (',"decisions":[', (_style(places, places, SHARE_PLACES), rows), "]")
+    yield _more({"edits": drawing.edits})
+    if layers:
+        yield from _layer_parts(layers, places)
+    yield "}\n"
 
 
-def _stroke_fields(stroke: Stroke, places: int | None) -> Fields:
-    samples = {name: getattr(stroke, name).tolist() for name in SAMPLES if getattr(stroke, name) is not None}
-    places = None if samples else places  # what a pen recorded is kept exactly
-    shape = {
-        "points": rounded(stroke.points, places).tolist(),
-        "widths": rounded(stroke.widths, places).tolist(),
-    }
-    look = _present({"colour": stroke.colour != BLACK and stroke.colour, "filled": bool(stroke.filled)})
-    return shape | look | samples | ({} if stroke.start is None else {"start": float(stroke.start)})
+def _more(fields: Fields) -> str:
+    """Further members of an object, without the empty ones."""
+    present = {key: value for key, value in fields.items() if value}
+    return "," + json.dumps(present, separators=(",", ":"), ensure_ascii=False)[1:-1] if present else ""
 
 
-def _decision_rows(decisions: Decisions, places: int) -> list[Any]:
-    rows: list[Any] = np.column_stack(
-        [rounded(decisions.points, places), rounded(decisions.confidences, 4)]
-    ).tolist()
-    return rows
+@cache
+def _style(*places: Places) -> Style:
+    """For the items of a list: rows of numbers with these decimals, or single numbers."""
+    row = ",".join(["{}"] * len(places))
+    return Style(f"[{row}]" if len(places) > 1 else row, places, ",", least=1)
 
 
-def _layer_fields(layers: Layers, places: int) -> Fields:
-    ellipses = np.column_stack([rounded(layers.ellipses[:, :4], places), rounded(layers.ellipses[:, 4], 4)])
-    chunks = zip(layers.chunks, layers.arcs.tolist(), strict=True)
-    return {
-        "nodes": rounded(layers.nodes, places).tolist(),
-        "links": layers.links.tolist(),
-        "ellipses": ellipses.tolist(),
-        "chunks": [{"points": rounded(points, places).tolist(), "arc": arc} for points, arc in chunks],
-    }
+def _ink(drawing: Drawing, places: Places) -> Iterator[Part]:
+    yield '"strokes":['
+    for index, stroke in enumerate(drawing.strokes):
+        yield from _stroke_parts(stroke, places, "," if index else "")
+    groups = [{"label": group.label, "strokes": list(map(int, group.strokes))} for group in drawing.groups]
+    yield "]" + _more({"groups": groups})
+
+
+def _stroke_parts(stroke: Stroke, places: Places, before: str) -> list[Part]:
+    samples: list[Part] = []
+    for name in SAMPLES:
+        if (values := getattr(stroke, name)) is not None:
+            places = None  # what a pen recorded is kept exactly
+            samples += (f',"{name}":[', (_style(*[None] * values.ndim), values), "]")
+    colour = f',"colour":"{stroke.colour}"' if stroke.colour != BLACK else ""
+    return [
+        before + '{"points":[',
+        (_style(places, places), stroke.points),
+        '],"widths":[',
+        (_style(places), stroke.widths),
+        "]" + colour + ',"filled":true' * bool(stroke.filled),
+        *samples,
+        "}" if stroke.start is None else f',"start":{float(stroke.start)}}}',
+    ]
+
+
+def _layer_parts(layers: Layers, places: int) -> Iterator[Part]:
+    points, ellipses = _style(places, places), _style(*[places] * 4, SHARE_PLACES)
+    yield from (',"layers":{"nodes":[', (points, layers.nodes), '],"links":[', (_style(0, 0), layers.links))
+    yield from ('],"ellipses":[', (ellipses, layers.ellipses), '],"chunks":[')
+    for index, (chunk, arc) in enumerate(zip(layers.chunks, layers.arcs.tolist(), strict=True)):
+        yield ',{"points":[' if index else '{"points":['
+        yield from ((points, chunk), '],"arc":true}' if arc else '],"arc":false}')
+    yield "]}"
 
 
 def read_json(data: bytes | str) -> Drawing:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import as_points
+from ..arrays import as_points, offsets_of
 from ..curves import Curve, fit_curves, flatten_curves
-from ..model import BLACK, Drawing, Floats, Sheet, Stroke
+from ..model import BLACK, Drawing, Floats, Ints, Sheet, Stroke
 from ..polylines import Polylines, split
 from .retraces import without_retraces
 from .size import millimetres, squared
@@ -37,11 +37,11 @@ class Plot:
         """Millimetres for each unit."""
         return millimetres(self.sheet)[0] / self.sheet.width
 
-    def on_bed(self, path: Path, origin: tuple[float, float]) -> Floats:
-        """A path in millimetres with y up, when the sheet's bottom left corner is at `origin`."""
-        left, top = self.sheet.origin
-        placed: Floats = (path.points - (left, top + self.sheet.height)) * (self.scale, -self.scale) + origin
-        return placed
+    def on_bed(self, paths: list[Path], origin: tuple[float, float]) -> tuple[Floats, Ints]:
+        """The paths end to end, and their offsets: millimetres, y up, the sheet's bottom left at `origin`."""
+        (left, top), points = self.sheet.origin, np.concatenate([path.points for path in paths])
+        placed = (points - (left, top + self.sheet.height)) * (self.scale, -self.scale) + origin
+        return placed, offsets_of(np.array([len(path.points) for path in paths]))
 
 
 def plan_plot(

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import as_points
-from ..model import Drawing, Floats, Sheet
+from ..model import Complexes, Drawing, Floats, Sheet
 from ..polylines import Polylines
 
 A4 = (210.0, 297.0)  # millimetres
@@ -23,8 +22,7 @@ def at_size(drawing: Drawing, width_mm: float | None, height_mm: float | None, *
     sheet = drawing.sheet
     if drawing.strokes:
         lines = Polylines.of(drawing.strokes)
-        points, pen = as_points(lines.places), lines.pens().max()
-        low, high = points.min(0), points.max(0)
+        (low, high), pen = box_around(lines.places), lines.pens().max()
         corner, far = np.array(sheet.origin), np.add(sheet.origin, (sheet.width, sheet.height))
         if crop:
             sheet = resized(sheet, low - pen, high + pen)
@@ -35,6 +33,12 @@ def at_size(drawing: Drawing, width_mm: float | None, height_mm: float | None, *
         scale = min((width_mm or np.inf) / width, (height_mm or np.inf) / height)
         sheet = replace(sheet, millimetres=(width * scale, height * scale))
     return replace(drawing, sheet=sheet)
+
+
+def box_around(places: Complexes) -> tuple[Floats, Floats]:
+    """The least x and y, and the greatest."""
+    x, y = places.real, places.imag
+    return np.array([x.min(), y.min()]), np.array([x.max(), y.max()])
 
 
 def resized(sheet: Sheet, low: Floats, high: Floats) -> Sheet:

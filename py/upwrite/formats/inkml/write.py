@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...model import Drawing, Floats, Stroke
+from ...model import Drawing
 from ...pace import stroke_times
 from ...plotting.size import squared
+from ..numerals import Part, Style, exact, spelled
 from ..options import Options
-from ..text import decimals, facts, rounded, xml_text
+from ..text import decimals, facts, sample_columns, xml_text
 from . import ESTIMATED, LABELS, SHEET
 
+NAMES = {"x": "X", "y": "Y", "time": "T", "pressure": "F", "tilt_x": "OTx", "tilt_y": "OTy", "width": "W"}
 CHANNELS = {
     "T": ' units="ms" respectTo="#clock"',
     "F": ' min="0" max="1"',
@@ -25,23 +27,25 @@ def write_inkml(drawing: Drawing, options: Options) -> str:
     per_mm = sheet.width / sheet.millimetres[0] if sheet.millimetres else None
     contexts: dict[tuple[str, ...], str] = {}
     brushes: dict[tuple[str, bool, float], str] = {}
-    traces, estimated = [], []
+    traces: list[Part] = []
+    estimated = []
     for number, (stroke, times) in enumerate(zip(strokes, stroke_times(strokes), strict=True)):
         is_timed = stroke.times is not None or not options.no_estimates
         estimated += [f"t{number}"] * (is_timed and stroke.times is None)
-        columns = _columns(stroke, times if is_timed else None, places)
-        context = contexts.setdefault(tuple(columns), f"context{len(contexts)}")
+        columns = sample_columns(stroke, times if is_timed else None, places)
+        context = contexts.setdefault(tuple(NAMES[name] for name in columns), f"context{len(contexts)}")
         look = stroke.colour, stroke.filled, float(f"{stroke.widths.mean():.2g}")
         brush = brushes.setdefault(look, f"brush{len(brushes)}")
-        start = "" if stroke.start is None else f' timeOffset="{_number(stroke.start)}"'
-        rows = zip(*(map(_number, column.tolist()) for column in columns.values()), strict=True)
+        start = "" if stroke.start is None else f' timeOffset="{exact(stroke.start)}"'
+        values, all_places = zip(*columns.values(), strict=True)
         head = f'<trace xml:id="t{number}" contextRef="#{context}" brushRef="#{brush}"{start}>'
-        traces.append(f"{head}{', '.join(map(' '.join, rows))}</trace>")
+        style = Style(" ".join(["{}"] * len(values)), all_places, ", ", least=0)
+        traces += ("\n" + head, (style, np.column_stack(values)), "</trace>")
 
     contexts = contexts or {("X", "Y"): "context0"}  # an empty sheet keeps its size
     words = {LABELS[0] if name == "label" else name: text for name, text in facts(drawing).items()}
     ours = {
-        SHEET: " ".join(map(_number, (*sheet.origin, sheet.width, sheet.height))),
+        SHEET: " ".join(map(exact, (*sheet.origin, sheet.width, sheet.height))),
         ESTIMATED: " ".join(estimated),
     }
     return "\n".join([
@@ -52,25 +56,10 @@ def write_inkml(drawing: Drawing, options: Options) -> str:
         '<timestamp xml:id="clock" time="0"/>',
         *(line for names, name in contexts.items() for line in _context(name, names, per_mm)),
         *(_brush(name, *look, per_mm) for look, name in brushes.items()),
-        "</definitions>",
-        *traces,
+        "</definitions>" + "".join(spelled(traces)),
         *(_group(group.label, group.strokes) for group in drawing.groups),
         "</ink>\n",
     ])  # fmt: skip
-
-
-def _columns(stroke: Stroke, times: Floats | None, places: int) -> dict[str, Floats]:
-    is_recorded = stroke.times is not None or stroke.pressures is not None
-    x, y, widths = rounded(np.column_stack([stroke.points, stroke.widths]), None if is_recorded else places).T
-    across, down = (None, None) if stroke.tilts is None else stroke.tilts.T
-    columns = {"X": x, "Y": y, "T": times, "F": stroke.pressures, "OTx": across, "OTy": down, "W": widths}
-    return {name: values for name, values in columns.items() if values is not None}
-
-
-def _number(value: float) -> str:
-    """Exact, and without an exponent."""
-    text = repr(float(value))
-    return np.format_float_positional(value, trim="-") if "e" in text else text.removesuffix(".0")
 
 
 def _annotation(kind: str, text: str) -> str:
@@ -84,7 +73,7 @@ def _context(name: str, channels: tuple[str, ...], per_mm: float | None) -> Iter
     yield from (f'  <channel name="{one}" type="decimal"{CHANNELS.get(one, length)}/>' for one in channels)
     yield "</traceFormat>"
     if per_mm:
-        resolution = f'name="resolution" value="{_number(per_mm)}" units="1/mm"'
+        resolution = f'name="resolution" value="{exact(per_mm)}" units="1/mm"'
         yield "<channelProperties>"
         yield from (
             f'  <channelProperty channel="{one}" {resolution}/>' for one in channels if one not in CHANNELS
