@@ -3,14 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .formats import export, load, measure, save
-from .ink import ink_from_pen, ink_from_points
-from .model import Drawing, Group, Ink, Sheet, Stroke, UpwriteError
-from .pipeline import trace, trace_pages
-
 if TYPE_CHECKING:
     from .curves import Curve, fit_curves
+    from .formats import export, load, measure, save
+    from .ink import ink_from_pen, ink_from_points
+    from .model import Drawing, Group, Ink, Sheet, Stroke, UpwriteError
     from .net.chain import Chain, chain_states, grow_chain
+    from .pipeline import trace, trace_pages
 
 __all__ = [
     "Chain",
@@ -34,12 +33,25 @@ __all__ = [
     "trace_pages",
 ]
 
-# Tracing has no need of these, so they load on first use.
-_LATE = {".curves": ("Curve", "fit_curves"), ".net.chain": ("Chain", "chain_states", "grow_chain")}
+# Each loads on first use, so that a program pays only for what it needs, and the command runs before NumPy.
+_MODULES = {
+    "curves": ("Curve", "fit_curves"),
+    "formats": ("export", "load", "measure", "save"),
+    "ink": ("ink_from_pen", "ink_from_points"),
+    "model": ("Drawing", "Group", "Ink", "Sheet", "Stroke", "UpwriteError"),
+    "net.chain": ("Chain", "chain_states", "grow_chain"),
+    "pipeline": ("trace", "trace_pages"),
+}
 
 
 def __getattr__(name: str) -> object:
-    for module, names in _LATE.items():
+    for module, names in _MODULES.items():
+        if name == module:
+            return import_module(f".{module}", __name__)
         if name in names:
-            return getattr(import_module(module, __name__), name)
+            return globals().setdefault(name, getattr(import_module(f".{module}", __name__), name))
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

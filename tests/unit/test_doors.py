@@ -81,10 +81,32 @@ def test_pip_installs_a_command_that_runs_outside_the_checkout(source, folder, p
     assert_strokes(upwrite.load("plus.json"), PATHS, 5)
 
 
-def test_the_command_starts_without_what_only_some_jobs_need(pytestconfig):
-    script = "import sys, upwrite.cli; print(*sys.modules)"
-    loaded = subprocess.check_output(
-        [sys.executable, "-c", script], cwd=pytestconfig.rootpath / "py", text=True
-    )
+def printed_by(script, folder):
+    environment = {name: value for name, value in os.environ.items() if not name.endswith("_THREADS")}
+    environment["PYTHONPATH"] = str(Path(upwrite.__file__).parent.parent)
+    command = [sys.executable, "-c", f"import os, sys, upwrite\n{script}"]
+    return subprocess.check_output(command, cwd=folder, env=environment, text=True).split()
+
+
+def test_the_command_starts_without_what_only_some_jobs_need(folder):
+    loaded = printed_by("import upwrite.cli.batch; print(*sys.modules)", folder)
     late = {"PIL", "xml", "multiprocessing", "pypdfium2", "upwrite.curves", "upwrite.formats.overlay"}
-    assert "upwrite.pipeline" in loaded.split() and not late & set(loaded.split())
+    assert "upwrite.pipeline" in loaded and not late & set(loaded)
+
+
+def test_only_the_command_limits_the_threads_of_blas_and_does_so_before_numpy_loads(folder):
+    setting = "print(os.environ.get('OPENBLAS_NUM_THREADS'))"
+    assert printed_by(f"upwrite.trace('plus.png'); {setting}", folder) == ["None"]
+    command = "from upwrite.cli import main; sys.argv += 'trace plus.png -o plus.svg'.split()"
+    assert printed_by(f"{command}; print('numpy' in sys.modules); main(); {setting}", folder) == [
+        "False",
+        "1",
+    ]
+
+
+def test_every_public_name_is_there_on_first_use(folder):
+    assert printed_by("print(upwrite.formats.kind_of(b'{}'), 'trace' in dir(upwrite))", folder) == [
+        "JSON",
+        "True",
+    ]
+    assert [getattr(upwrite, name).__name__ for name in upwrite.__all__] == upwrite.__all__

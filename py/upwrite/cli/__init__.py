@@ -1,16 +1,36 @@
 """The `upwrite` command."""
 
+import gc
+import os
 import sys
 
-from ..model import UpwriteError
-from .arguments import parse
-from .batch import run
-from .jobs import plan_jobs
 from .report import one_line
+
+# The matrices here are small, so the threads of NumPy's BLAS only spin, and take the cores of other jobs.
+BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 def main(arguments: list[str] | None = None) -> int:
-    """Exit with 0 if all went well, 1 if anything was refused, and 2 if the arguments make no sense."""
+    """Exit with 0 if all went well, 1 if anything was refused, and 2 if the arguments make no sense.
+
+    Without arguments it is the process's own command, and sets the process up to start and end quickly.
+    """
+    if arguments is not None:
+        return _run(arguments)
+    for name in BLAS_THREADS:
+        os.environ.setdefault(name, "1")  # NumPy reads it as it loads
+    gc.set_threshold(50_000)  # imports make many objects, and no garbage
+    status = _run(sys.argv[1:])
+    gc.freeze()  # or Python would search them all once more as it exits
+    return status
+
+
+def _run(arguments: list[str]) -> int:
+    from ..model import UpwriteError
+    from .arguments import parse
+    from .batch import run
+    from .jobs import plan_jobs
+
     try:
         request = parse(arguments)
         return run(request, plan_jobs(request))

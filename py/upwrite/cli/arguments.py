@@ -53,7 +53,7 @@ class Request:
     right_to_left: bool
 
 
-def parse(arguments: list[str] | None) -> Request:
+def parse(arguments: list[str]) -> Request:
     given = vars(_parser().parse_args(arguments))
     inputs, output = given["inputs"], given["output"]
     to_folder = output.endswith(("/", os.sep)) or is_folder(output)
