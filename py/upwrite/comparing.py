@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import along, argmax_by, spread, unit
+from .arrays import along, argmax_by, unit
 from .model import Bools, Complexes, Floats, Ints, Stroke
 from .nearby import near_pairs
 from .polylines import Polylines
+from .spacing import evenly
 
 COVERED = 0.9  # of each of two strokes must lie within a pen width of the other, for them to match
 LONGER = 1.5  # a traced stroke longer than this times the true one, plus two pen widths, is no match
@@ -37,14 +38,17 @@ def compare(true: Sequence[Stroke], traced: Sequence[Stroke], pen_width: float) 
     places, headings, owners = _samples(Polylines.of([*true, *traced]), pen_width)
     sizes, count = np.bincount(owners), len(true)
     is_true = owners < count
-    near = np.array(near_pairs(places, 1, CROWD))
-    a, b = np.hstack([near, near[::-1]])
-    offsets = places[a] - places[b]
-    apart = np.abs(offsets - headings[b] * along(offsets, headings[b]).clip(-STEP / 2, STEP / 2))
-
+    a, b = near_pairs(places, 1, CROWD)
+    # Most pairs are neighbours along one line, which say nothing.
+    sides_of_pairs = is_true.astype(np.uint8)[a] + is_true[b]
+    one, other = a[sides_of_pairs == 2], b[sides_of_pairs == 2]
+    opposed = along(headings[one], headings[other]) < 0
+    one, other = _both_ways(one[opposed], other[opposed])
     once = is_true & (headings != 0)
-    once[a[is_true[b] & (apart < 0.5) & (along(headings[a], headings[b]) < 0)]] = False
-    a, b, apart = (part[is_true[a] != is_true[b]] for part in (a, b, apart))
+    once[one[_apart(places, headings, one, other) < 0.5]] = False
+
+    a, b = _both_ways(a[sides_of_pairs == 1], b[sides_of_pairs == 1])
+    apart = _apart(places, headings, a, b)
     best = argmax_by(a, -apart, len(places))
     nearest, misses = np.append(b, -1)[best], np.append(apart, 1)[best]
     wrong = once & ((nearest < 0) | (along(headings, headings[nearest]) <= 0))
@@ -64,18 +68,27 @@ def compare(true: Sequence[Stroke], traced: Sequence[Stroke], pen_width: float) 
 
 def _samples(lines: Polylines, pen_width: float) -> tuple[Complexes, Complexes, Ints]:
     """Even samples in pen widths, the direction at each, and its stroke."""
-    stations, lengths = lines.stations(), lines.lengths()
-    steps = np.ceil(lengths / (STEP * pen_width)).astype(np.intp)
-    owners, rank = spread(steps + 1)
-    at = stations[lines.offsets[:-1]][owners] + rank * (lengths / steps.clip(1))[owners]
-    places, index = np.interp(at, stations, lines.places) / pen_width, np.arange(len(at))
-    return places, unit(places[index + (rank < steps[owners])] - places[index - (rank > 0)]), owners
+    places, _, owners = evenly(lines, np.ceil(lines.lengths() / (STEP * pen_width)).astype(np.intp))
+    index, goes_on = np.arange(len(owners)), np.diff(owners, prepend=-1, append=-1) == 0
+    return places / pen_width, unit(places[index + goes_on[1:]] - places[index - goes_on[:-1]]), owners
+
+
+def _both_ways(a: Ints, b: Ints) -> tuple[Ints, Ints]:
+    return np.append(a, b), np.append(b, a)
+
+
+def _apart(places: Complexes, headings: Complexes, a: Ints, b: Ints) -> Floats:
+    """From the samples a to the bits of line that the samples b stand for."""
+    offsets, directions = places[a] - places[b], headings[b]
+    apart: Floats = np.abs(offsets - directions * along(offsets, directions).clip(-STEP / 2, STEP / 2))
+    return apart
 
 
 def _matches(samples: Ints, strokes: Ints, owners: Ints, count: int) -> Ints:
     """From pairs of a sample and a stroke of the other side that passes near it."""
     sizes = np.bincount(owners)
-    samples, strokes = np.divmod(np.unique(samples.astype(np.int64) * len(sizes) + strokes), len(sizes))
+    pairs = np.sort(samples.astype(np.int64) * len(sizes) + strokes)  # np.unique would hash them, more slowly
+    samples, strokes = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(sizes))
     keys, reached = np.unique(owners[samples].astype(np.int64) * len(sizes) + strokes, return_counts=True)
     covered = keys[reached >= COVERED * sizes[keys // len(sizes)]]
     true, traced = np.divmod(covered, len(sizes))

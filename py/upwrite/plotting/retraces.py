@@ -6,7 +6,8 @@ import numpy as np
 
 from ..arrays import along, argmax_by, as_points, offsets_of, spread, unit, weighted_median
 from ..model import Bools, Complexes, Floats, Ints, Stroke
-from ..polylines import MOST_SAMPLES, Polylines, between
+from ..polylines import MOST_SAMPLES, Polylines, between, split
+from ..spacing import evenly
 
 # Lengths are in pen widths.
 STEP = 0.3  # lines are compared in dashes of this length
@@ -27,6 +28,14 @@ class _Dashes(NamedTuple):
     pens: Floats
 
 
+class _Grid(NamedTuple):
+    side: float  # of a cell
+    stride: int  # cells in a row
+    cells: Ints  # of each dash
+    keys: Ints  # its cell and direction
+    headings: Complexes
+
+
 def without_retraces(strokes: list[Stroke]) -> list[Stroke]:
     """The strokes, cut where they run over an earlier line. A cut end is led onto that line."""
     if not strokes:
@@ -42,77 +51,80 @@ def without_retraces(strokes: list[Stroke]) -> list[Stroke]:
     )
     firsts = np.flatnonzero(kept & (is_first | ~np.roll(kept, 1)))
     lasts = np.flatnonzero(kept & (is_last | ~np.roll(kept, -1)))
-    starts, stops = dashes.starts[firsts], dashes.stops[lasts]
-    ends = np.interp(np.column_stack([starts, stops]), stations, np.arange(len(stations)))
-    pieces = []
-    for first, last, (start, stop) in zip(firsts.tolist(), lasts.tolist(), ends.tolist(), strict=True):
-        stroke = strokes[dashes.owners[first]]
-        if not (is_first[first] and is_last[last]):
-            at = np.concatenate([[start], np.arange(int(start) + 1, stop), [stop]])
-            before, after = (
-                feet[first - (not is_first[first]) : first],
-                feet[last + 1 : last + 2 - is_last[last]],
-            )
-            places = np.concatenate([before, between(lines.places, at), after])
-            widths = np.pad(between(lines.widths, at), (len(before), len(after)), "edge")
-            stroke = Stroke(as_points(places), widths, stroke.colour)
-        pieces.append(stroke)
-    return pieces
+    starts, stops = np.interp(
+        [dashes.starts[firsts], dashes.stops[lasts]], stations, np.arange(len(stations))
+    )
+    # A piece has the stroke's own points between its two ends, and one more point beyond each cut.
+    leads, trails = ~is_first[firsts], ~is_last[lasts]
+    counts = np.maximum(np.ceil(stops) - np.floor(starts) + 1, 2).astype(np.intp) + leads + trails
+    (piece, rank), offsets = spread(counts), offsets_of(counts)
+    at = np.clip((np.floor(starts) - leads)[piece] + rank, starts[piece], stops[piece])
+    places = between(lines.places, at)
+    places[offsets[:-1][leads]], places[offsets[1:][trails] - 1] = (
+        feet[firsts[leads] - 1],
+        feet[lasts[trails] + 1],
+    )
+    shapes = zip(split(as_points(places), offsets), split(between(lines.widths, at), offsets), strict=True)
+    return [
+        Stroke(*shape, strokes[owner].colour) if is_cut else strokes[owner]
+        for shape, owner, is_cut in zip(shapes, dashes.owners[firsts], leads | trails, strict=True)
+    ]
 
 
 def _dashes(lines: Polylines) -> _Dashes:
-    lengths, pens, stations = lines.lengths(), lines.pens(), lines.stations()
+    lengths, pens = lines.lengths(), lines.pens()
     usual = weighted_median(pens, lengths + pens)
     counts = (lengths / max(STEP * usual, lengths.sum() / MOST_SAMPLES)).astype(np.intp) + 1
-    owners, rank = spread(counts)
-    first, last = stations[lines.offsets[:-1]][owners], stations[lines.offsets[1:] - 1][owners]
-    starts, stops = (
-        np.minimum(first + (last - first) * (rank + end) / counts[owners], last) for end in (0, 1)
-    )
-    tails, heads = np.interp(starts, stations, lines.places), np.interp(stops, stations, lines.places)
-    return _Dashes(
-        owners, starts, stops, (tails + heads) / 2, (heads - tails) / 2, np.minimum(pens, usual)[owners]
-    )
+    places, stations, owners = evenly(lines, counts)
+    at = np.flatnonzero(owners[:-1] == owners[1:])
+    owners, tails, heads = owners[at], places[at], places[at + 1]
+    centres, halves = (tails + heads) / 2, (heads - tails) / 2
+    return _Dashes(owners, stations[at], stations[at + 1], centres, halves, np.minimum(pens, usual)[owners])
 
 
 def _feet(dashes: _Dashes) -> Complexes:
     """For each dash, the nearest place on an earlier one that covers it and is not covered itself, or NaN."""
-    everything = np.arange(len(dashes.owners))
-    feet = np.full(len(everything), np.nan, complex)
-    undecided = everything
+    undecided, grid = np.arange(len(dashes.owners)), _grid(dashes)
+    feet = np.full(len(undecided), np.nan, complex)
     for _ in range(ROUNDS):
-        doubtful = ~np.isnan(_covering(dashes, undecided, undecided))
+        doubtful = ~np.isnan(_covering(dashes, grid, undecided, undecided))
         drawn, undecided = undecided[~doubtful], undecided[doubtful]
         if not len(undecided):
             break
-        feet[undecided] = _covering(dashes, undecided, drawn)
+        feet[undecided] = _covering(dashes, grid, undecided, drawn)
         undecided = undecided[np.isnan(feet[undecided])]
         if not len(undecided):
             break
     return feet
 
 
-def _covering(dashes: _Dashes, asked: Ints, among: Ints) -> Complexes:
+def _grid(dashes: _Dashes) -> _Grid:
+    side = float(np.abs(dashes.halves).max() + NEAR * dashes.pens.max())
+    columns, rows = ((part - part.min()) / side + 1 for part in (dashes.centres.real, dashes.centres.imag))
+    stride = int(columns.max()) + 2
+    cells, headings = rows.astype(np.int64) * stride + columns.astype(np.int64), unit(dashes.halves)
+    sectors = np.round(np.angle(headings) / np.pi * DIRECTIONS).astype(np.int64) % DIRECTIONS
+    return _Grid(side, stride, cells, cells * DIRECTIONS + sectors, headings)
+
+
+def _covering(dashes: _Dashes, grid: _Grid, asked: Ints, among: Ints) -> Complexes:
     """The nearest place to each asked dash on an earlier, near and parallel one among the others, or NaN.
 
     Only the first dash in each cell and direction is looked at, so that a scribble costs no more than a line.
     """
-    cell = float(np.abs(dashes.halves).max() + NEAR * dashes.pens.max())
-    columns, rows = ((part - part.min()) / cell + 1 for part in (dashes.centres.real, dashes.centres.imag))
-    stride = int(columns.max()) + 2
-    cells = rows.astype(np.int64) * stride + columns.astype(np.int64)
-    headings = unit(dashes.halves)
-    sectors = np.round(np.angle(headings) / np.pi * DIRECTIONS).astype(np.int64) % DIRECTIONS
-    keys, firsts = np.unique((cells[among] * DIRECTIONS + sectors[among]), return_index=True)
+    cell, stride, cells, _, headings = grid
+    keys, firsts = np.unique(grid.keys[among], return_index=True)
+    standing = among[firsts]
 
     pairs = []
     order = np.argsort(cells[asked])  # sorted searches are several times quicker
+    ordered = asked[order]
     for row in (-stride, 0, stride):
-        low, high = (np.searchsorted(keys, (cells[asked[order]] + row + end) * DIRECTIONS) for end in (-1, 2))
+        low, high = (np.searchsorted(keys, (cells[ordered] + row + end) * DIRECTIONS) for end in (-1, 2))
         run, rank = spread(high - low)
-        slot, other = order[run], among[firsts[low[run] + rank]]
-        slot, other = slot[other < asked[slot]], other[other < asked[slot]]
-        dash = asked[slot]
+        dash, other = ordered[run], standing[low[run] + rank]
+        earlier = np.flatnonzero(other < dash)
+        slot, dash, other = order[run[earlier]], dash[earlier], other[earlier]
         cosines = along(headings[dash], headings[other])
         are_dots = (headings[dash] == 0) & (headings[other] == 0)
         # The line just behind a dash is near and parallel too, unless the pen has turned back.
