@@ -34,9 +34,7 @@ def write_png(drawing: Drawing, options: Options) -> bytes:
     elif "pen" not in options.show and "ink" not in options.show:
         painter.pen()
     if options.show:
-        painter.canvas.pixels[:] = (np.arange(256) * (1 - VEIL) + 255 * VEIL + 0.5).astype(np.uint8)[
-            painter.canvas.pixels
-        ]
+        painter.canvas.veil(VEIL)
     for layer in LAYERS:
         if layer in options.show:
             getattr(painter, layer)()
