@@ -25,16 +25,18 @@ class Curve:
 def powers(controls: Complexes) -> Complexes:
     """The coefficients of 1, t, t² and t³."""
     a, b, c, d = controls
-    return np.stack([a, 3 * (b - a), 3 * (a - 2 * b + c), d - a + 3 * (b - c)])
+    return np.array([a, 3 * (b - a), 3 * (a - 2 * b + c), d - a + 3 * (b - c)])
 
 
 def place_at(terms: Complexes, t: Floats) -> Complexes:
-    place: Complexes = terms[0] + t * (terms[1] + t * (terms[2] + t * terms[3]))
+    share = t.astype(complex)  # once, where NumPy would convert it for each product
+    place: Complexes = terms[0] + share * (terms[1] + share * (terms[2] + share * terms[3]))
     return place
 
 
 def velocity_at(terms: Complexes, t: Floats) -> Complexes:
-    velocity: Complexes = terms[1] + t * (2 * terms[2] + 3 * t * terms[3])
+    share = t.astype(complex)
+    velocity: Complexes = terms[1] + share * (2 * terms[2] + 3 * terms[3] * share)
     return velocity
 
 

@@ -73,7 +73,7 @@ def fit_curves(
 def _spans(samples: Samples, is_node: Bools) -> tuple[Ints, Ints]:
     """The samples at the ends of each span between neighbouring nodes of one stroke."""
     nodes = np.flatnonzero(is_node)
-    inner = ~np.isin(nodes[1:], samples.offsets)
+    inner = ~samples.is_last[nodes[:-1]]
     return nodes[:-1][inner], nodes[1:][inner]
 
 
@@ -100,7 +100,7 @@ def _fewest(samples: Samples, is_node: Bools, slack: float) -> Bools:
     is_break = samples.breaks[choices]
 
     spans: list[tuple[Ints, Ints, Floats]] = [(ranks[firsts], ranks[lasts], np.ones(len(firsts)))]
-    trying = np.flatnonzero(~np.isin(choices + 1, samples.offsets))
+    trying = np.flatnonzero(~samples.is_last[choices])
     for passed in range(2, MOST_CHOICES + 1):
         trying = trying[~is_break[trying + passed - 1]]
         if not len(trying):

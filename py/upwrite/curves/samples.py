@@ -23,6 +23,7 @@ class Samples(NamedTuple):
     headings: Complexes  # of the step to the next sample
     tangents: Complexes  # the direction in which a node here must be passed; 0 leaves it free
     breaks: Bools  # the ends and corners, which must be nodes
+    is_last: Bools  # of its line
 
 
 def sample(lines: Polylines) -> Samples:
@@ -53,7 +54,8 @@ def sample(lines: Polylines) -> Samples:
     arriving, leaving = headings[lasts - 1], headings[firsts]
     rings = (places[firsts] == places[lasts]) & (turns_between(arriving, leaving) < CORNER)
     tangents[firsts] = tangents[lasts] = unit(arriving + leaving) * rings
-    return Samples(places, lines.widths, lines.offsets, stations, headings, tangents, breaks)
+    is_last = np.diff(owners, append=-1) != 0
+    return Samples(places, lines.widths, lines.offsets, stations, headings, tangents, breaks, is_last)
 
 
 def _sharpest(turns: Floats, stations: Floats) -> Bools:

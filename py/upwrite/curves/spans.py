@@ -33,34 +33,52 @@ def fit_spans(samples: Samples, firsts: Ints, lasts: Ints, width_slack: float) -
 
 
 def _fit(samples: Samples, firsts: Ints, lasts: Ints) -> tuple[Complexes, Floats]:
-    """Least squares on the distances across the line: the controls (4, n), and the probes' parameters."""
-    start, end = samples.places[firsts, None], samples.places[lasts, None]
-    lengths = (samples.stations[lasts] - samples.stations[firsts])[:, None]
-    stations = samples.stations[firsts, None] + lengths * SHARES
-    step = np.searchsorted(samples.stations, stations, "right") - 1
+    """Least squares on the distances across the line: the controls (4, n), and the probes' parameters.
+
+    The spans run along the last axis of every array, since NumPy is slow along a short one.
+    """
+    start, end = samples.places[firsts], samples.places[lasts]
+    lengths = samples.stations[lasts] - samples.stations[firsts]
+    stations = samples.stations[firsts] + lengths * SHARES[:, None]
+    step = np.searchsorted(samples.stations, stations.T, "right").T.copy() - 1
     headings = samples.headings[step]
     probes = samples.places[step] + headings * (stations - samples.stations[step])
 
     # The unknowns are how far each handle runs along its tangent and, only if that is free, across it.
-    tangents = np.column_stack([samples.tangents[firsts], -samples.tangents[lasts]])
+    tangents = np.array([samples.tangents[firsts], -samples.tangents[lasts]])
     free = tangents == 0
-    tangents = np.where(free, headings[:, [0, -1]] * [1, -1], tangents)
-    axes = np.hstack([tangents, 1j * tangents * free])
-    turned = axes[:, :, None] * headings.conj()[:, None]
-    effects = np.concatenate([turned.imag, SLIDING * turned.real], 2)
+    tangents = np.where(free, [headings[0], -headings[-1]], tangents)
+    axes = np.concatenate([tangents, 1j * tangents * free])
+    turning = headings.conj()
+    effects = _weighed(axes[:, None] * turning).reshape(2, 2, 2, PROBES, -1)
 
-    t: Floats = np.broadcast_to(SHARES, probes.shape)
+    t: Floats = np.broadcast_to(SHARES[:, None], probes.shape)
     for _ in range(ROUNDS):
-        second, third = 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t)
-        misses = (probes - start - (end - start) * (third + t**3)) * headings.conj()
-        rows = effects * np.tile(np.stack([second, third], 1), (2, 2))
-        targets = np.hstack([misses.imag, SLIDING * misses.real])[..., None]
-        reach = np.linalg.solve(rows @ rows.transpose(0, 2, 1) + 1e-9 * np.eye(4), rows @ targets)[..., 0]
-        reach[:, :2] = np.where(free, reach[:, :2], np.maximum(reach[:, :2], SHORTEST_HANDLE * lengths))
-        arms = (axes * reach).reshape(-1, 2, 2).sum(1)
-        controls = np.stack([start, start + arms[:, :1], end + arms[:, 1:], end])
+        pulls = 3 * t * (1 - t) * np.array([1 - t, t])
+        rows = (effects * pulls[:, None]).reshape(4, 2 * PROBES, -1)
+        misses = (probes - start - (end - start) * (pulls[1] + t * t * t)) * turning
+        reach = _least_squares(rows, _weighed(misses))
+        reach[:2] = np.where(free, reach[:2], np.maximum(reach[:2], SHORTEST_HANDLE * lengths))
+        arms = axes * reach
+        controls = np.array([start, start + arms[0] + arms[2], end + arms[1] + arms[3], end])
         t = _slide(powers(controls), t, probes)
-    return controls[..., 0], t
+    return controls, t.T
+
+
+def _weighed(moves: Complexes) -> Floats:
+    """Moves in the probes' frames (..., probes, n), as the parts across the line and then those along it."""
+    return np.concatenate([moves.imag, SLIDING * moves.real], -2)
+
+
+def _least_squares(rows: Floats, targets: Floats) -> Floats:
+    """The amounts (k, n) of the rows (k, m, n) that come nearest the targets (m, n), by Gauss and Jordan."""
+    system = np.einsum("imn,jmn->ijn", rows, np.concatenate([rows, targets[None]]))
+    for index, row in enumerate(system):
+        pivot = row / (row[index] + 1e-9)  # an unknown that has no effect stays 0
+        system -= system[:, index, None] * pivot
+        system[index] = pivot
+    amounts: Floats = system[:, -1]
+    return amounts
 
 
 def _slide(terms: Complexes, t: Floats, targets: Complexes) -> Floats:
@@ -76,27 +94,27 @@ def _errors(
     counts = lasts - firsts + 1
     span, rank = spread(counts)
     index, starts = firsts[span] + rank, offsets_of(counts)[:-1]
-    low, high = samples.stations[firsts][span], samples.stations[lasts][span]
+    low, high = samples.stations[firsts].repeat(counts), samples.stations[lasts].repeat(counts)
     shares = (samples.stations[index] - low) / (high - low)
 
-    knots = np.pad(probed, ((0, 0), (1, 1)), constant_values=(0, 1)).ravel()
+    knots = np.column_stack([np.zeros(len(probed)), probed, np.ones(len(probed))]).ravel()
     t = between(knots, span * (PROBES + 2) + np.interp(shares, [0, *SHARES, 1], np.arange(PROBES + 2)))
-    terms, places = terms[:, span], samples.places[index]
+    terms, places = terms.repeat(counts, 1), samples.places[index]
     t = _slide(terms, t, places)
     misses = place_at(terms, t) - places
 
     # Between two samples, the gap from step to curve is itself a cubic, so its control points bound it.
-    thirds, velocity = np.diff(t) / 3, velocity_at(terms, t)
-    drift = (np.diff(places)) / 3
-    leaving, arriving = (
-        misses[:-1] + velocity[:-1] * thirds - drift,
-        misses[1:] - velocity[1:] * thirds + drift,
+    thirds, drift, velocity = (
+        (t[1:] - t[:-1]) / 3,
+        (places[1:] - places[:-1]) * (1 / 3),
+        velocity_at(terms, t),
     )
+    leaving = misses[:-1] + velocity[:-1] * thirds - drift
+    arriving = misses[1:] - velocity[1:] * thirds + drift
     errors = squares(misses)
     # Halving that cubic gives control points that lie closer to it.
-    halves = misses[:-1] + leaving, misses[1:] + arriving
-    middles = (halves[0] + leaving + arriving) / 2, (halves[1] + leaving + arriving) / 2
-    inner = np.max([squares(part) for part in (*halves, *middles)], 0) / 4
+    halves, both = np.array([misses[:-1] + leaving, misses[1:] + arriving]), leaving + arriving
+    inner = np.maximum(squares(halves) / 4, squares(halves + both) / 16).max(0)
     errors[:-1] = np.maximum(errors[:-1], inner * (rank[1:] > 0))
     if width_slack < np.inf:
         narrow, wide = samples.widths[firsts][span], samples.widths[lasts][span]
