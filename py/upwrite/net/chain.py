@@ -20,6 +20,7 @@ from .signals import Source, signals
 Gain = Callable[[int], float]
 
 MAX_START = 10_000  # processors
+FEW = 24  # processors
 SAFE_RATIO = 4  # of δ2 to δ1: an end link settles at well under half of the others' length
 CYCLING = 3  # merges since the chain was last at a new greatest size; fewer may be passing ones
 BAD_GAIN = "gain must be a function of t with values from 0 to 1, such as lambda t: 0.2 / (1 + t / 10000)."
@@ -143,11 +144,15 @@ def _run(
 
 def sweep(nodes: Complexes, inputs: list[tuple[complex, float]], gain: Gain, time: int) -> Complexes:
     """Rule (2) for each point in turn, times its darkness: the winner and its neighbours move toward it."""
-    # Plain numbers: up to about 35 processors, they take less time than NumPy's calls do.
-    vectors, last = nodes.tolist(), len(nodes) - 1
+    # Both hold the same numbers. For a few, Python's own take less time than NumPy's calls do.
+    is_few, last = len(nodes) <= FEW, len(nodes) - 1
+    vectors = nodes.tolist() if is_few else nodes.copy()
     for t, (point, darkness) in enumerate(inputs, time):
-        distances = [abs(point - vector) for vector in vectors]
-        k = distances.index(min(distances))
+        if is_few:
+            distances = [abs(point - vector) for vector in vectors]
+            k = distances.index(min(distances))
+        else:
+            k = int(np.abs(np.subtract(point, vectors)).argmin())
         if not 0 <= (alpha := gain(t)) <= 1:
             raise UpwriteError(BAD_GAIN)
         share = alpha * darkness

@@ -1,6 +1,7 @@
 """Chunks of the second level, one by one, as lines and arcs with their parameters."""
 
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
@@ -122,16 +123,17 @@ def _without_repeats(runs: list[list[int]]) -> list[list[int]]:
 
 def _split(ellipses: Ellipses, runs: list[list[int]]) -> list[list[int]]:
     """Travel along each run that no one arc fits, and end a piece where its arc can go no further."""
-    pieces = []
-    for run, fits in zip(runs, _fitting(ellipses, runs), strict=True):
-        while not fits:
-            sizes = np.arange(1, min(len(run), LONGEST) + 1)
-            size = sizes[_fitting(ellipses, [run[:size] for size in sizes])].max(initial=1)
-            pieces.append(run[:size])
-            run = run[size:]
-            fits = not run
-        pieces.append(run)
-    return pieces
+    left = {index: runs[index] for index in np.flatnonzero(~_fitting(ellipses, runs)).tolist()}
+    pieces = [[] if index in left else [run] for index, run in enumerate(runs)]
+    while left:
+        tried = [
+            (index, run[: size + 1]) for index, run in left.items() for size in range(min(len(run), LONGEST))
+        ]
+        longest = dict(compress(tried, _fitting(ellipses, [start for _, start in tried])))
+        for index, run in left.items():
+            pieces[index].append(longest.get(index, run[:1]))
+        left = {index: rest for index, run in left.items() if (rest := run[len(pieces[index][-1]) :])}
+    return [piece for parts in pieces for piece in parts]
 
 
 def _fitting(ellipses: Ellipses, runs: list[list[int]]) -> Bools:

@@ -11,8 +11,10 @@ from ..arrays import as_points, ends_of_runs, places_in_runs, spread, unit
 from ..chunks import space
 from ..chunks.cut import MOST_SURPRISE
 from ..ellipses.gaussians import gaussians_of
-from ..graph import degrees
+from ..graph import degrees, unique_links
 from ..model import Bools, Ellipses, Floats, Ints
+from ..nearby import near_pairs
+from ..net.rules import link_lengths
 from ..settings import check_number, check_whole
 from .links import best_pairs
 from .runs import MEMORY, Heads, carried, headed, last_of_runs
@@ -76,14 +78,9 @@ def interpolate(
     check_number("reach", reach, 0, 1000)
     check_number("most_surprise", most_surprise, 0)
     heads = _free_ends(ellipses, model)
-    near = [
-        (end, other)
-        for end, (place, step) in enumerate(zip(heads.places, heads.steps, strict=True))
-        for other in np.flatnonzero(
-            np.abs(heads.places[:end] - place) < reach * (heads.steps[:end] + step) / 2
-        )
-    ]
-    pairs = np.array(near, np.intp).reshape(-1, 2)
+    farthest = max(reach, 1) * heads.steps.max(initial=0) or 1
+    pairs = unique_links(*near_pairs(heads.places, farthest, len(heads.places)), len(heads.places))[:, ::-1]
+    pairs = pairs[link_lengths(heads.places, pairs) < reach * heads.steps[pairs].mean(1)]
     one, other = pairs.T
     surprises = _across(heads, one, other, model) + _across(heads, other, one, model)
     gaps = np.abs(heads.places[one] - heads.places[other]) / heads.steps[pairs].mean(1)

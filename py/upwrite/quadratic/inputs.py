@@ -47,9 +47,12 @@ def sample(ink: Ink | ArrayLike, count: int = 1500) -> Floats:
     if len(points) <= count:
         return points
     cell = ink.cell if isinstance(ink, Ink) else float(np.ptp(points, axis=0).max()) / len(points) or 1.0
+    x, y = (axis - axis.min() for axis in points.T)
     while True:
-        cells, which = np.unique(as_complex((points - points.min(0)) // cell), return_inverse=True)
-        if len(cells) <= count:
-            sums = sum_by(which, as_complex(points) * weights, len(cells))
-            return as_points(sums / sum_by(which, weights, len(cells)))
-        cell *= max(math.sqrt(len(cells) / count), COARSER)
+        keys = (x // cell).astype(np.int64) << 32 | (y // cell).astype(np.int64)
+        if (found := int(np.count_nonzero(np.diff(np.sort(keys)))) + 1) <= count:
+            which = np.unique(keys, return_inverse=True)[1]
+            return as_points(
+                sum_by(which, as_complex(points) * weights, found) / sum_by(which, weights, found)
+            )
+        cell *= max(math.sqrt(found / count), COARSER)
