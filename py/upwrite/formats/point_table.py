@@ -152,7 +152,7 @@ def _optional_values(block: _Table, cells: list[str]) -> Floats:
             values[np.fromiter(map(bool, cells), bool, len(cells))] = given
             return values
     row = next(row for row, cell in enumerate(cells) if cell and not _is_finite(cell))
-    raise _not_numbers(block.numbers[row], block.lines[row])
+    raise _not_numbers(block.numbers[row], cells[row])
 
 
 def _is_finite(cell: str) -> bool:

@@ -102,19 +102,20 @@ def _stroke(trace: _Trace, first: Context, is_estimated: bool) -> Stroke:
     """In the units of the first trace's X, and on its clock."""
     channels, brush, unit = trace.context.channels, trace.context.brush, first.channels["X"].unit
     rows = read_trace(",".join(trace.texts), len(channels))
-    rows = rows[~np.isnan(rows[:, [channels["X"].column, channels["Y"].column]]).any(1)]
+    if has_gaps := np.isnan(rows).any():
+        rows = rows[~np.isnan(rows[:, [channels["X"].column, channels["Y"].column]]).any(1)]
     if not len(rows):
         raise UpwriteError("no point has both X and Y.")
 
     def values(name: str, per: float | None = 1.0) -> Any:
         """A channel with its gaps filled, counted in `per` of its real unit if both are known."""
-        if (
-            name not in channels
-            or not (known := np.flatnonzero(~np.isnan(rows[:, channels[name].column]))).size
-        ):
+        if not (channel := channels.get(name)):
             return None
-        channel = channels[name]
-        filled = np.interp(np.arange(len(rows)), known, rows[known, channel.column])
+        filled = rows[:, channel.column]
+        if has_gaps:
+            if not (known := np.flatnonzero(~np.isnan(filled))).size:
+                return None
+            filled = np.interp(np.arange(len(rows)), known, filled[known])
         return filled * (channel.sign * (channel.unit / per if channel.unit and per else 1))
 
     if (widths := values("W", unit)) is None:
