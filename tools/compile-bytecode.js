@@ -1,7 +1,7 @@
 // Usage: node compile-bytecode.js FOLDER. Writes a .pyc without docstrings beside each .py file.
 import { loadPyodide } from "pyodide";
 
-const pyodide = await loadPyodide();
+const pyodide = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } }); // lines, but no columns
 pyodide.mountNodeFS("/sources", process.argv[2]);
 const compiled = pyodide.runPython(`
 import compileall, py_compile

@@ -1,5 +1,7 @@
 """Fetch the pinned dependencies through pip and npm, which check every file's hash."""
 
+import os
+import shutil
 import sys
 import venv
 
@@ -20,6 +22,7 @@ REQUIREMENTS = ROOT / "requirements"
 PIP = (PYTHON, "-m", "pip", "--quiet", "--disable-pip-version-check")
 # The interpreter inside the Pyodide release that package.json pins.
 WASM_TARGET = ("--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
+BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 
 
 def install(*, for_tests: bool) -> None:
@@ -31,6 +34,14 @@ def install(*, for_tests: bool) -> None:
     lock = REQUIREMENTS / ("dev.txt" if for_tests else "build.txt")
     refresh(VENV / f".installed-{lock.stem}", [lock], lambda: _install_python_packages(lock.name))
     refresh(WASM_WHEELS / ".downloaded", [REQUIREMENTS / "wasm.txt"], _download_wasm_wheels)
+
+
+def chromium() -> str | None:
+    """The browser for Playwright to launch. None stands for its own, which is fetched if need be."""
+    path = os.environ.get("UPWRITE_CHROMIUM") or next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
+    if path is None:
+        run(PYTHON, "-m", "playwright", "install", "--only-shell", "chromium")
+    return path
 
 
 def _install_node_packages() -> None:

@@ -1,15 +1,16 @@
 """Make the Python that the browser downloads: Pyodide, and trimmed, precompiled packs of modules.
 
-A pack is an uncompressed zip file, gzipped whole. That is smaller than a compressed zip, and the
-browser inflates it natively while it downloads.
+A pack is a marshalled dict of files, gzipped whole, which web/engine/python/packs.py imports from. The
+standard library, NumPy and the core each have two: what a first trace needs, and the rest. In the first,
+each file of the rest is listed with that pack's name, so that importing it fetches the pack.
 """
 
 import gzip
-import io
+import marshal
 import shutil
 import tempfile
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 
 from tools.project import (
@@ -26,16 +27,50 @@ from tools.project import (
 )
 
 COMPILER = ROOT / "tools" / "compile-bytecode.js"
+STARTUP = ROOT / "web" / "engine" / "python"
+STDLIB = PYODIDE / "python_stdlib.zip"
+MARSHAL_VERSION = 2  # later ones depend on reference counts, so builds would not be reproducible
 
-# Whole packages that neither Pyodide's start, NumPy nor the core needs. A test checks the core's
-# imports against what ships, so remove a name here when the core starts to use it.
-UNUSED_STDLIB = """
-    _pyrepl _pydatetime _pyio bdb cProfile cmd compileall configparser difflib doctest email ftplib html
-    http imaplib mailbox modulefinder multiprocessing optparse pdb pickletools plistlib poplib profile
-    pstats pydoc smtplib socketserver sqlite3 statistics tomllib trace unittest wave wsgiref xml/dom
-    xml/sax xmlrpc zoneinfo
-""".split()  # noqa: SIM905
-UNUSED_NUMPY = ["_pyinstaller", "conftest", "doc", "f2py", "fft", "polynomial", "random", "testing"]
+# Each list names modules, or whole packages.
+
+# Not shipped at all. Tests run the core on what ships, so remove a name here when they miss it.
+UNUSED = """
+    _pyrepl _pydatetime _pyio _ssl argparse asyncio bdb cProfile cmd compileall concurrent configparser
+    difflib doctest email fileinput ftplib html http imaplib ipaddress mailbox mimetypes modulefinder
+    multiprocessing netrc optparse pdb pickletools plistlib poplib profile pstats pyclbr pydoc smtplib socket
+    socketserver sqlite3 ssl statistics symtable tabnanny tarfile timeit tomllib trace unittest uuid wave
+    wsgiref xml/dom xml/sax xmlrpc zipapp zoneinfo urllib/request urllib/robotparser importlib/metadata
+    pyodide/_package_loader pyodide/common pyodide/console pyodide/http pyodide/webloop
+    numpy/_pyinstaller numpy/conftest numpy/doc numpy/f2py numpy/fft numpy/polynomial numpy/random
+    numpy/testing numpy/linalg/lapack_lite numpy/ma/testutils
+    upwrite/cli
+"""
+# These only attach docstrings to what NumPy has written in C.
+EMPTIED = ("numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py")
+# What Python imports before it can import from a pack.
+BOOT = """
+    _py_warnings encodings/__init__ encodings/aliases encodings/utf_8 importlib/__init__ importlib/_abc types
+    warnings
+"""
+
+# A mistake in the next two costs only time. A test checks that a first trace fetches none of the rest.
+FIRST_OF_STDLIB = """
+    __future__ _colorize _opcode_metadata _pyodide _weakrefset annotationlib ast bisect codeop
+    collections contextlib contextvars copy copyreg dataclasses datetime dis encodings/cp437 enum fnmatch
+    functools glob heapq importlib/abc inspect json keyword linecache numbers
+    opcode operator pathlib/__init__ pathlib/_os pyodide/__init__ pyodide/_state
+    pyodide/code pyodide/ffi/__init__ re reprlib signal struct textwrap threading token tokenize
+    traceback typing weakref zipfile compression/__init__
+"""
+REST_OF_OTHERS = """
+    numpy/_core/defchararray numpy/_core/strings numpy/_utils/_pep440 numpy/char numpy/core numpy/ctypeslib
+    numpy/lib/_user_array_impl numpy/lib/recfunctions numpy/linalg numpy/ma numpy/matlib numpy/strings
+    upwrite/bridge/papers upwrite/bridge/tiff upwrite/comparing upwrite/curves upwrite/editing
+    upwrite/formats/animated upwrite/formats/canvas upwrite/formats/dxf upwrite/formats/gcode
+    upwrite/formats/inkml upwrite/formats/overlay upwrite/net/chain upwrite/net/measures upwrite/net/shapes
+    upwrite/net/signals upwrite/plotting/plan upwrite/plotting/retraces upwrite/plotting/travel
+    upwrite/quadratic
+"""
 
 Files = dict[str, bytes]
 
@@ -52,17 +87,20 @@ def runtime_folder() -> Path:
     return folder
 
 
-def core_pack() -> bytes:
-    files = {file.relative_to(CORE.parent).as_posix(): file.read_bytes() for file in files_in(CORE)}
-    return pack(_compiled(files))
+def write_core(folder: Path) -> None:
+    """Our part: the core's packs, and boot.zip, which stands in for Pyodide's standard library."""
+    core = {file.relative_to(CORE.parent).as_posix(): file.read_bytes() for file in files_in(CORE)}
+    boot = {file.name: file.read_bytes() for file in files_in(STARTUP)}
+    boot |= {path: content for path, content in _modules_in(STDLIB).items() if _is_in(BOOT, path)}
+    files = compiled(core | boot)
+    with zipfile.ZipFile(folder / "boot.zip", "w") as writer:
+        for path in boot:
+            writer.writestr(zipfile.ZipInfo(path + "c"), files.pop(path + "c"))  # with no dates
+    _write_packs(folder, "core", files, lambda path: _is_in(REST_OF_OTHERS, path))
 
 
-def pack(files: Files) -> bytes:
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w") as writer:
-        for name, content in sorted(files.items()):
-            writer.writestr(zipfile.ZipInfo(name), content)  # no dates, so that builds are reproducible
-    return gzip.compress(archive.getvalue(), mtime=0)
+def pack(files: Mapping[str, bytes | str]) -> bytes:
+    return gzip.compress(marshal.dumps(dict(files), MARSHAL_VERSION), mtime=0)
 
 
 def _write_runtime(folder: Path) -> None:
@@ -72,32 +110,39 @@ def _write_runtime(folder: Path) -> None:
         # Some hosts give .mjs files a type that browsers refuse to run.
         shutil.copyfile(PYODIDE / f"{module}.mjs", folder / f"{module}.js")
 
-    stdlib = _unzipped(PYODIDE / "python_stdlib.zip", leave_out=UNUSED_STDLIB)
-    (folder / "stdlib.pack").write_bytes(pack(_compiled(stdlib)))
-    numpy = _unzipped(numpy_wheel(), leave_out=[f"numpy/{name}" for name in UNUSED_NUMPY])
-    (folder / "numpy.pack").write_bytes(pack(_compiled(numpy)))
+    _write_packs(folder, "stdlib", compiled(_modules_in(STDLIB)), lambda p: not _is_in(FIRST_OF_STDLIB, p))
+    numpy = _modules_in(numpy_wheel()) | dict.fromkeys(EMPTIED, b"")
+    _write_packs(folder, "numpy", compiled(numpy), lambda path: _is_in(REST_OF_OTHERS, path))
 
 
-def _unzipped(archive: Path, *, leave_out: Iterable[str]) -> Files:
-    """An archive's modules, without its tests, headers, stubs and the named packages."""
-    unused = tuple(name + ending for name in leave_out for ending in ("/", ".py"))
+def _write_packs(folder: Path, name: str, files: Files, can_wait: Callable[[str], bool]) -> None:
+    rest = {path: content for path, content in files.items() if can_wait(path)}
+    rest_name = f"{name}-rest.pack"
+    (folder / rest_name).write_bytes(pack(rest))
+    (folder / f"{name}.pack").write_bytes(pack({**files, **dict.fromkeys(rest, rest_name)}))
 
-    def is_needed(name: str) -> bool:
-        path = PurePosixPath(name)
-        is_test = "tests" in path.parts or "_tests." in path.name
-        return path.suffix in (".py", ".so") and not is_test and not name.startswith(unused)
+
+def _is_in(names: str, path: str) -> bool:
+    return path.startswith(tuple(name + ending for name in names.split() for ending in "/."))
+
+
+def _modules_in(archive: Path) -> Files:
+    """Without its tests, headers and stubs."""
+
+    def is_module(path: PurePosixPath) -> bool:
+        return path.suffix in (".py", ".so") and "tests" not in path.parts and "_tests." not in path.name
 
     with zipfile.ZipFile(archive) as reader:
-        return {name: reader.read(name) for name in reader.namelist() if is_needed(name)}
+        return {name: reader.read(name) for name in reader.namelist() if is_module(PurePosixPath(name))}
 
 
-def _compiled(files: Files) -> Files:
-    """The same files with each .py replaced by a .pyc, which only Pyodide's own Python can write."""
+def compiled(files: Files) -> Files:
+    """The files that ship, with each .py replaced by a .pyc, which only Pyodide's own Python can write."""
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        for name, content in files.items():
+        for name in (name for name in files if not _is_in(UNUSED, name)):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+            (folder / name).write_bytes(files[name])
         run(node_program("node"), COMPILER, folder)
         results = (file for file in files_in(folder) if file.suffix != ".py")
         return {file.relative_to(folder).as_posix(): file.read_bytes() for file in results}

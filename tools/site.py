@@ -31,10 +31,10 @@ def _named_by_content(folder: Path) -> Path:
 
 
 def _write_app(app: Path, runtime_folder: Path, pdf_data: Path) -> Path:
-    shutil.copytree(ROOT / "web", app, ignore=shutil.ignore_patterns("*.d.ts", "service-worker.js"))
+    shutil.copytree(ROOT / "web", app, ignore=shutil.ignore_patterns("*.d.ts", "service-worker.js", "python"))
     shutil.copytree(ROOT / "static", app, ignore=shutil.ignore_patterns(*pages.TEMPLATES), dirs_exist_ok=True)
     shutil.copytree(vendor.bundles(), app / "vendor", dirs_exist_ok=True)
-    (app / "core.pack").write_bytes(runtime.core_pack())
+    runtime.write_core(app)
     run(PYTHON, "-m", "tools.sample", app / "sample.json")
     _write_manifest(app, runtime_folder, pdf_data)
     return app
@@ -47,13 +47,16 @@ def _write_manifest(app: Path, runtime_folder: Path, pdf_data: Path) -> None:
         folder = ".." if file.parent == app else f"../../{file.parent.name}"
         return {"path": f"{folder}/{file.name}", "bytes": file.stat().st_size}
 
+    rest = [file for folder in (runtime_folder, app) for file in files_in(folder, "*-rest.pack")]
     manifest = {
         "loader": entry(runtime_folder / "pyodide.js"),
         "glue": entry(runtime_folder / "pyodide.asm.js"),
         "wasm": entry(runtime_folder / "pyodide.asm.wasm"),
+        "boot": entry(app / "boot.zip"),
         "stdlib": entry(runtime_folder / "stdlib.pack"),
         "numpy": entry(runtime_folder / "numpy.pack"),
         "core": entry(app / "core.pack"),
+        "rest": {file.name: entry(file) for file in rest},
         "pdfData": f"../../{pdf_data.name}/",
         "lockFile": {
             "info": json.loads((PYODIDE / "pyodide-lock.json").read_bytes())["info"],

@@ -1,16 +1,14 @@
-import os
-import shutil
 from contextlib import closing, contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tools.project import DIST, PYTHON, run
+from tools.dependencies import chromium
+from tools.project import DIST
 
 from .app import App
 from .host import Host
 
-BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 HANG_MILLISECONDS = 60_000
 
 
@@ -19,11 +17,8 @@ def browser():
     if not (DIST / "index.html").exists():
         pytest.fail("dist/ is missing: run `python3 build.py` first.")
     expect.set_options(timeout=HANG_MILLISECONDS)
-    path = os.environ.get("UPWRITE_CHROMIUM") or next(filter(None, map(shutil.which, BROWSER_NAMES)), None)
-    if path is None:
-        run(PYTHON, "-m", "playwright", "install", "--only-shell", "chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=chromium())
 
 
 @contextmanager
@@ -72,10 +67,14 @@ def clear(started_app):
     return started_app.reset()
 
 
+def import_engine(page, host):
+    """Make it somebody else's page, which has imported dist/upwrite.js as `upwrite`."""
+    page.goto(host.origin + "/tests/")
+    page.evaluate("async (url) => { window.upwrite = await import(url); }", host.site + "upwrite.js")
+
+
 @pytest.fixture(scope="session")
 def foreign_page(browser):
-    """Somebody else's page, which has imported dist/upwrite.js as `upwrite`."""
     with closing(Host()) as host, watched_page(browser, host) as page:
-        page.goto(host.origin + "/tests/")
-        page.evaluate("async (url) => { window.upwrite = await import(url); }", host.site + "upwrite.js")
+        import_engine(page, host)
         yield page

@@ -23,6 +23,7 @@ class Host:
         self.missing = set()
         self.cut_short = set()
         self.replaced = {}
+        self.policy = None
         self.python_allowed = threading.Event()
         self.python_allowed.set()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), partial(_Handler, self))
@@ -47,6 +48,11 @@ class _Handler(StaticFiles):
             if path.startswith(prefix):
                 return str(folder / path.removeprefix(prefix))
         return ""
+
+    def end_headers(self):
+        if self.host.policy:
+            self.send_header("Content-Security-Policy", self.host.policy)
+        super().end_headers()
 
     def do_GET(self):
         name = self.path.rpartition("/")[2]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tools.runtime import pack
+from tools.runtime import compiled, pack
 
 from .figures import PLUS, THREE_BARS, png
 
@@ -23,7 +23,7 @@ def steps(name, arguments):
         ("missing", "worker.js"),
         ("missing", "pyodide.asm.js"),
         ("missing", "pyodide.asm.wasm"),
-        ("missing", "stdlib.pack"),
+        ("missing", "boot.zip"),
         ("cut_short", "pyodide.asm.wasm"),
         ("cut_short", "numpy.pack"),
     ],
@@ -76,7 +76,7 @@ def test_an_unreadable_file_is_named_and_changes_nothing(app):
 )
 def test_a_python_error_gives_a_plain_message_and_keeps_the_ink(unopened_app, host, exception, message):
     core = {"upwrite/__init__.py": b"", "upwrite/bridge.py": BROKEN_BRIDGE % exception}
-    host.replaced["core.pack"] = pack(core)
+    host.replaced["core.pack"] = pack(compiled(core))
     app = unopened_app.visit()
     app.write(PLUS)
     app.expect_status("Not traced")

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from .conftest import watched_page
+from .conftest import import_engine, watched_page
 from .host import Host
 from .test_engine import PEN_PLUS
 
@@ -30,8 +30,7 @@ AFTER_INK = """() => {
 def page(browser):
     with closing(Host()) as host, watched_page(browser, host) as page:
         page.add_init_script(QUICK_CLOCK)
-        page.goto(host.origin + "/tests/")
-        page.evaluate("async (url) => { window.upwrite = await import(url); }", host.site + "upwrite.js")
+        import_engine(page, host)
         yield page
 
 

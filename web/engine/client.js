@@ -6,6 +6,7 @@ import { crash, loadFailure } from "./failures.js";
 /**
  * @typedef {object} Open A job that somebody waits for.
  * @property {Job} job
+ * @property {string} [lifeline] An address that answers for as long as the job is wanted: see interrupts.js.
  * @property {number} restarts
  * @property {number} heard How many messages it has sent from the present worker.
  * @property {(reply: Reply) => void} listener
@@ -30,6 +31,7 @@ let worker;
 /** @type {Map<number, Open>} */
 const open = new Map();
 let lastId = 0;
+let lifelinesWork = true;
 let watchdog = 0;
 // Counted in ticks rather than by the clock, which also runs while a tab is frozen.
 let silentSeconds = 0;
@@ -98,7 +100,7 @@ function restart(cause) {
 function post(id, entry) {
   worker ??= startWorker();
   entry.heard = 0;
-  worker.postMessage({ id, job: entry.job });
+  worker.postMessage({ id, job: entry.job, lifeline: lifelinesWork ? entry.lifeline : undefined });
   watchdog ||= setInterval(watch, 1000);
 }
 
@@ -127,6 +129,7 @@ export function request(name, args, { signal, onProgress, onMessage }) {
     let delivered = 0;
     const forget = () => {
       open.delete(id);
+      if (entry.lifeline) URL.revokeObjectURL(entry.lifeline);
       signal?.removeEventListener("abort", cancel);
     };
     const cancel = () => {
@@ -141,12 +144,18 @@ export function request(name, args, { signal, onProgress, onMessage }) {
         delivered++;
         return onMessage?.(reply.message);
       }
+      if ("interrupted" in reply) {
+        // Nobody cancelled it, so the worker cannot reach its lifeline, as under a strict security policy.
+        lifelinesWork = false;
+        return post(id, entry);
+      }
       forget();
       hasWorked ||= "result" in reply;
       if ("result" in reply) resolve(reply.result);
       else reject(new UpwriteError(reply.failure));
     };
-    const entry = { job: { name, args }, restarts: 0, heard: 0, listener };
+    const lifeline = signal && URL.createObjectURL(new Blob());
+    const entry = { job: { name, args }, lifeline, restarts: 0, heard: 0, listener };
     post(id, entry);
     open.set(id, entry);
     signal?.addEventListener("abort", cancel);

@@ -8,6 +8,19 @@ const STALL_SECONDS = 60;
 /** @param {Asset} asset */
 export const addressOf = (asset) => new URL(asset.path, import.meta.url).href;
 
+/**
+ * A whole file, with no turn of the event loop, which an import in Python cannot wait for.
+ * @param {Asset} asset
+ */
+export function downloadNow(asset) {
+  const request = new XMLHttpRequest();
+  request.open("GET", addressOf(asset), false);
+  request.responseType = "arraybuffer";
+  request.send();
+  if (request.status !== 200) throw new Error(`${addressOf(asset)}: HTTP ${request.status}`);
+  return new Uint8Array(request.response);
+}
+
 export class Downloads {
   #expected = 0;
   #received = 0;
@@ -40,12 +53,12 @@ export class Downloads {
   }
 
   /**
-   * The zip file inside a pack (see tools/runtime.py).
+   * The content of a pack (see tools/runtime.py).
    * @param {Asset} asset
    */
-  async unpack(asset) {
+  async inflate(asset) {
     const inflated = (await this.stream(asset)).pipeThrough(new DecompressionStream("gzip"));
-    return new Response(inflated).arrayBuffer().catch((error) => this.#abandon(error));
+    return new Uint8Array(await new Response(inflated).arrayBuffer().catch((error) => this.#abandon(error)));
   }
 
   /**

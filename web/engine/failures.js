@@ -61,6 +61,7 @@ export function explain(error) {
     // Pyodide's message is the whole traceback, which ends with the exception's name and text.
     return refusal(error.message.replace(/^.*\n[\w.]*UpwriteError: /s, "").trim());
   }
+  if (error.type === "DownloadError") return loadFailure(error);
   if (error.name === "NotReadableError" || error.name === "NotFoundError") {
     return refusal("The file could not be read. It may have been moved or changed: open it again.");
   }

@@ -7,7 +7,9 @@ export interface Asset {
   bytes: number;
 }
 
-declare const manifest: Record<"loader" | "glue" | "wasm" | "stdlib" | "numpy" | "core", Asset> & {
+declare const manifest: Record<"loader" | "glue" | "wasm" | "boot" | "stdlib" | "numpy" | "core", Asset> & {
+  /** The packs that load on demand, by their files' names. */
+  rest: Record<string, Asset>;
   /** The folder of the decoders, fonts and character maps of PDF.js. */
   pdfData: string;
   lockFile: Lockfile;

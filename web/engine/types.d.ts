@@ -240,7 +240,9 @@ export interface Job {
   args: Record<string, unknown>;
 }
 
-export type Request = { id: number; job: Job } | { id: number; cancel: true } | { ping: true };
+/** `lifeline` is a blob: address that the page revokes to cancel the job. */
+export type Request =
+  { id: number; job: Job; lifeline?: string } | { id: number; cancel: true } | { ping: true };
 
 /** Whose fault it was: the input's, the download's or Upwrite's. */
 export type ErrorCode = "input" | "load" | "internal";
@@ -254,4 +256,8 @@ export interface Failure {
 }
 
 export type Reply =
-  { progress: Progress } | { message: unknown } | { result: unknown } | { failure: Failure };
+  | { progress: Progress }
+  | { message: unknown }
+  | { result: unknown }
+  | { interrupted: true }
+  | { failure: Failure };

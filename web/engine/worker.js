@@ -1,6 +1,7 @@
-// Runs jobs in Python, a step at a time, so that a cancel is heard between steps.
+// Runs jobs in Python, a step at a time, so that a cancel is heard between steps. interrupts.js cuts a long one short.
 import { explain, loadFailure } from "./failures.js";
 import { FILE_JOBS, opened } from "./files.js";
+import { interruptibly } from "./interrupts.js";
 import { startPython } from "./python.js";
 
 /** @import { Ask, Job, Reply, Request } from "./types.js" */
@@ -9,7 +10,8 @@ import { startPython } from "./python.js";
 /** The jobs that somebody still waits for. @type {Set<number>} */
 const wanted = new Set();
 
-const python = startPython((progress) => {
+/** Exported so that tests and benchmarks can look inside. */
+export const python = startPython((progress) => {
   for (const id of wanted) postMessage({ id, progress: { stage: "loading", progress } });
 }).catch((error) => {
   postMessage({ failure: loadFailure(error) });
@@ -29,9 +31,10 @@ self.onmessage = async (/** @type {MessageEvent<Request>} */ { data: request }) 
   const send = (reply, transfer = []) => postMessage({ id, ...reply }, { transfer });
   wanted.add(id);
   try {
-    await run(request.job, send, () => wanted.has(id));
+    await run(request.job, send, () => wanted.has(id), request.lifeline);
   } catch (error) {
     if (Object(error).pyodide_fatal_error) postMessage({ crashed: String(error) });
+    else if (Object(error).type === "Interrupted") send({ interrupted: true });
     else send({ failure: explain(/** @type {Error} */ (error)) });
   } finally {
     wanted.delete(id);
@@ -42,8 +45,9 @@ self.onmessage = async (/** @type {MessageEvent<Request>} */ { data: request }) 
  * @param {Job} job
  * @param {Send} send
  * @param {() => boolean} isWanted
+ * @param {string} [lifeline]
  */
-async function run({ name, args }, send, isWanted) {
+async function run({ name, args }, send, isWanted, lifeline) {
   if (name in FILE_JOBS) {
     const result = await FILE_JOBS[name](args, ask);
     return send({ result }, result.bitmap ? [result.bitmap] : []);
@@ -60,9 +64,10 @@ async function run({ name, args }, send, isWanted) {
   if (!isWanted()) return;
 
   const steps = bridge.steps(name, args);
+  for (const key of Object.keys(args)) delete args[key]; // Python has its own copy of any pixels
   try {
     while (isWanted()) {
-      const { done, value } = steps.next();
+      const { done, value } = interruptibly(bridge.pyodide, lifeline, () => steps.next());
       const content = fromPython(value);
       send(done ? { result: content } : { message: content }, buffersIn(content));
       if (done) return;

@@ -1,0 +1,52 @@
+"""How the worker starts and interrupts the jobs of py/upwrite/bridge/."""
+
+import gc
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from importlib import import_module
+from types import FrameType
+from typing import Any
+
+import deferring
+from packs import shipped
+
+
+class Interrupted(BaseException):
+    """The job is no longer wanted."""
+
+
+def prepare(numpy_pack: Any, core_pack: Any, download: Callable[[str], Any]) -> Callable[[str, Any], Any]:
+    """Load NumPy and the core, and return the function that starts a job."""
+    shipped.download = download
+    shipped.add(numpy_pack.to_bytes())
+    shipped.add(core_pack.to_bytes())
+    bridge = import_module("upwrite.bridge")
+    import_module("zipfile")  # np.load will need it for the weights, and it should get the stand-ins
+    deferring.end()
+    gc.freeze()
+    gc.enable()
+    signal.signal(signal.SIGINT, _interrupt)
+
+    def start(name: str, arguments: Any) -> Any:
+        # Pyodide keeps the last error, whose frames may hold a whole picture.
+        traceback.clear_frames(getattr(sys, "last_traceback", None))
+        # Objects reach the bridge as dicts, and typed arrays as memoryviews of a copy in Python's memory.
+        return bridge.steps(name, arguments.to_py())
+
+    return start
+
+
+def _interrupt(_: int, frame: FrameType | None) -> None:
+    """Stop only where nothing can be left half done. Otherwise the worker soon signals again.
+
+    The core's functions keep no state between jobs. Libraries do, and so do imports and clean-ups.
+    """
+    if frame is None or not frame.f_code.co_filename.startswith("upwrite/") or sys.exception():
+        return
+    while frame:
+        if frame.f_code.co_name == "<module>":
+            return
+        frame = frame.f_back
+    raise Interrupted
