@@ -1,6 +1,7 @@
 """How well traced strokes agree with those that the pen really made."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ COVERED = 0.9  # of each of two strokes must lie within a pen width of the other
 LONGER = 1.5  # a traced stroke longer than this times the true one, plus two pen widths, is no match
 STEP = 0.25  # pen widths between the samples that are compared
 CROWD = 80  # samples in three squares of a pen width: six lines side by side
+BAND = 10_000  # samples that are paired at once, which bounds the memory
+LEAST_BAND = 8  # pen widths; a band's margins are looked at twice
 
 
 class Comparison(NamedTuple):
@@ -38,25 +41,24 @@ def compare(true: Sequence[Stroke], traced: Sequence[Stroke], pen_width: float) 
     places, headings, owners = _samples(Polylines.of([*true, *traced]), pen_width)
     sizes, count = np.bincount(owners), len(true)
     is_true = owners < count
-    a, b = near_pairs(places, 1, CROWD)
-    # Most pairs are neighbours along one line, which say nothing.
-    sides_of_pairs = is_true.astype(np.uint8)[a] + is_true[b]
-    one, other = a[sides_of_pairs == 2], b[sides_of_pairs == 2]
-    opposed = along(headings[one], headings[other]) < 0
-    one, other = _both_ways(one[opposed], other[opposed])
-    once = is_true & (headings != 0)
-    once[one[_apart(places, headings, one, other) < 0.5]] = False
-
-    a, b = _both_ways(a[sides_of_pairs == 1], b[sides_of_pairs == 1])
-    apart = _apart(places, headings, a, b)
-    best = argmax_by(a, -apart, len(places))
-    nearest, misses = np.append(b, -1)[best], np.append(apart, 1)[best]
+    once, nearest, misses = is_true & (headings != 0), np.full(len(places), -1), np.ones(len(places))
+    reached = []
+    for band, is_own in _bands(places.imag):
+        twice, a, b = _neighbours(places[band], headings[band], is_true[band])
+        once[band[twice]] = False
+        a, b = band[a[is_own[a]]], band[b[is_own[a]]]
+        apart = _apart(places, headings, a, b)
+        best = argmax_by(np.searchsorted(band, a), -apart, len(band))
+        best = best[best >= 0]
+        nearest[a[best]], misses[a[best]] = b[best], apart[best]
+        pairs = np.sort(a.astype(np.int64) * len(sizes) + owners[b])  # np.unique would hash them, more slowly
+        reached.append(pairs[np.diff(pairs, prepend=-1) > 0])
     wrong = once & ((nearest < 0) | (along(headings, headings[nearest]) <= 0))
     forward = 1 - np.bincount(owners, wrong) / np.bincount(owners, once).clip(1)
     medians = nearest[np.lexsort((nearest, owners))][np.cumsum(sizes) - (sizes + 1) // 2]
     sides = [side for side in (is_true, ~is_true) if side.any()]
     return Comparison(
-        matches=_matches(a, owners[b], owners, count),
+        matches=_matches(*np.divmod(np.concatenate(reached), len(sizes)), owners, count),
         forward=forward[:count],
         in_order=np.diff(medians[:count]) > 0,
         centre=float(np.mean([misses[side].mean() for side in sides])),
@@ -73,6 +75,25 @@ def _samples(lines: Polylines, pen_width: float) -> tuple[Complexes, Complexes, 
     return places / pen_width, unit(places[index + goes_on[1:]] - places[index - goes_on[:-1]]), owners
 
 
+def _bands(heights: Floats) -> Iterator[tuple[Ints, Bools]]:
+    """The samples within a pen width of each band across the sheet, and which of them lie in it."""
+    order = np.argsort(heights)
+    ordered = heights[order]
+    for top, bottom in pairwise([*sorted(set(ordered[::BAND] // LEAST_BAND * LEAST_BAND)), np.inf]):
+        band = np.sort(order[slice(*ordered.searchsorted([top - 1, bottom + 1]))])
+        yield band, (top <= heights[band]) & (heights[band] < bottom)
+
+
+def _neighbours(places: Complexes, headings: Complexes, is_true: Bools) -> tuple[Ints, Ints, Ints]:
+    """The true samples that the pen also passed going back, and the near pairs of a true and a traced one."""
+    a, b = near_pairs(places, 1, CROWD)
+    trues = is_true.astype(np.uint8)[a] + is_true[b]
+    one, other = a[trues == 2], b[trues == 2]
+    opposed = along(headings[one], headings[other]) < 0
+    one, other = _both_ways(one[opposed], other[opposed])
+    return one[_apart(places, headings, one, other) < 0.5], *_both_ways(a[trues == 1], b[trues == 1])
+
+
 def _both_ways(a: Ints, b: Ints) -> tuple[Ints, Ints]:
     return np.append(a, b), np.append(b, a)
 
@@ -85,10 +106,8 @@ def _apart(places: Complexes, headings: Complexes, a: Ints, b: Ints) -> Floats:
 
 
 def _matches(samples: Ints, strokes: Ints, owners: Ints, count: int) -> Ints:
-    """From pairs of a sample and a stroke of the other side that passes near it."""
+    """From the distinct pairs of a sample and a stroke of the other side that passes near it."""
     sizes = np.bincount(owners)
-    pairs = np.sort(samples.astype(np.int64) * len(sizes) + strokes)  # np.unique would hash them, more slowly
-    samples, strokes = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], len(sizes))
     keys, reached = np.unique(owners[samples].astype(np.int64) * len(sizes) + strokes, return_counts=True)
     covered = keys[reached >= COVERED * sizes[keys // len(sizes)]]
     true, traced = np.divmod(covered, len(sizes))

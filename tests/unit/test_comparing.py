@@ -35,6 +35,16 @@ def test_distances_and_lengths_are_in_pen_widths_and_shares():
     assert (twice.matches[0], twice.junk, twice.excess) == (-1, 0, pytest.approx(0.9, abs=0.02))
 
 
+def test_bands_change_nothing(monkeypatch):
+    rng = np.random.default_rng(0)
+    paths = rng.normal(0, 9, (6, 30, 2)).cumsum(1)
+    true, traced = strokes(*paths), strokes(*rng.normal(paths, 0.4)[::-1, :25], paths[0])
+    whole = compare(true, traced, 2)
+    monkeypatch.setattr("upwrite.comparing.BAND", 50)
+    for banded, expected in zip(compare(true, traced, 2), whole, strict=True):
+        assert banded == pytest.approx(expected, abs=0.01)
+
+
 def test_with_nothing_traced_all_is_lost():
     found = compare(TRUE, [], 2)
     assert (found.matches.tolist(), found.lost) == ([-1, -1, -1], 1)
