@@ -205,7 +205,7 @@ def test_a_failed_save_leaves_nothing_behind(drawing, tmp_path):
 
 
 def test_json_round_trips_whole(drawing):
-    edits = ({"kind": "join", "strokes": [0, 1], "at": [1.5, None]},)
+    edits = ({"kind": "join", "strokes": [0, 1], "at": [1.5, None]}, {"points": [[1, 2]], "widths": [3]})
     decisions = Decisions(np.array([[3.0, 4]]), np.array([0.625]))
     whole = replace(drawing, recorded=RECORDED, label=AWKWARD + "\udc80", edits=edits, decisions=decisions)
     content = upwrite.export(whole, "json", layers=True)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
@@ -101,7 +102,7 @@ def _layer_parts(layers: Layers, places: int) -> Iterator[Part]:
 
 def read_json(data: bytes | str) -> Drawing:
     try:
-        document = json.loads(data)
+        document = _parsed(data)
     except RecursionError as error:
         raise UpwriteError(f"the JSON is nested over {MAX_NESTING} deep, so it is no drawing.") from error
     except ValueError as error:
@@ -120,6 +121,21 @@ def read_json(data: bytes | str) -> Drawing:
         raise UpwriteError(f"the drawing is damaged: {error} is missing.") from error
     except (TypeError, ValueError, OverflowError) as error:
         raise UpwriteError(f"the drawing is damaged: {error!s:.120}.") from error
+
+
+def _parsed(data: bytes | str) -> Any:
+    """Each stroke becomes arrays as soon as it is parsed. Keeping its lists would triple the cost."""
+
+    def with_arrays(fields: Fields) -> Fields:
+        if isinstance(fields.get("widths"), list):
+            with suppress(KeyError, TypeError, ValueError, OverflowError):  # `_stroke` refuses it
+                fields |= {key: np.array(fields[key], float) for key in ("points", "widths")}
+        return fields
+
+    document = json.loads(data, object_hook=with_arrays)
+    if isinstance(document, dict) and '"widths"' in json.dumps(document.get("edits"), default=str):
+        document["edits"] = json.loads(data)["edits"]  # they come back as they were, even if like strokes
+    return document
 
 
 def _drawing(document: Fields) -> Drawing:
@@ -179,7 +195,7 @@ def _stroke(fields: Fields) -> Stroke:
     times, pressures, tilts = (
         None if fields.get(key) is None else np.array(fields[key], float) for key in SAMPLES
     )
-    points, widths = np.array(fields["points"], float), np.array(fields["widths"], float)
+    points, widths = np.asarray(fields["points"], float), np.asarray(fields["widths"], float)
     colour, filled = _optional(fields, "colour", BLACK).lower(), _optional(fields, "filled", False)
     start = None if fields.get("start") is None else float(fields["start"])
     return Stroke(points, widths, colour, filled, times, pressures, tilts, start)
