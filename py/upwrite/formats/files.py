@@ -67,11 +67,9 @@ def holds_strokes(data: bytes) -> bool:
 
         return holds_stroke3(read_array(data))
     if kind == "table":
-        from .point_table import has_column
+        from .point_table import has_column, table_text
 
-        return kind_of(data) == kind and has_column(
-            data[:TABLE_HEAD].decode("utf-8-sig", "replace"), "stroke"
-        )
+        return kind_of(data) == kind and has_column(table_text(data[:TABLE_HEAD]), "stroke")
     return kind == "JSON"
 
 
@@ -92,7 +90,7 @@ def read_drawing(data: bytes) -> Drawing:
         return read_stroke3(data)
     from .stroke_table import read_csv
 
-    return read_csv(data.decode("utf-8-sig", "replace"))
+    return read_csv(data)
 
 
 def load(source: str | os.PathLike[str] | bytes) -> Drawing:

@@ -38,6 +38,10 @@ class _Table(NamedTuple):
     numbers: list[int]  # of those lines in the file
 
 
+def table_text(data: bytes) -> str:
+    return data.decode("utf-8-sig", "replace")
+
+
 def read_points(text: str) -> tuple[Floats, Floats | None]:
     """The points (n, 2), and their weights if the table has them."""
     table = _table(text, check_count)

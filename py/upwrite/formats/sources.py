@@ -56,9 +56,9 @@ def read_content(data: bytes, page: int | None = None) -> Content:
                 "the array looks like stroke-3, which needs no tracing: load it, or convert it."
             )
         return content_of(array)
-    from .point_table import read_points
+    from .point_table import read_points, table_text
 
-    return ink_from_points(*read_points(data.decode("utf-8-sig", "replace")))
+    return ink_from_points(*read_points(table_text(data)))
 
 
 def content_of(source: Source, page: int | None = None) -> Content:

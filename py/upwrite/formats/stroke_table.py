@@ -15,7 +15,7 @@ from .bare import drawing_around, in_millimetres
 from .checks import check_counts
 from .numerals import Style, spelled
 from .options import Options
-from .point_table import named_columns
+from .point_table import named_columns, table_text
 from .text import FACTS, cell, decimals, facts, from_cell, sample_columns
 
 NUMBERS = ("x", "y", "width", "time", "pressure", "tilt_x", "tilt_y")
@@ -67,9 +67,9 @@ def _marked(text: str) -> str:
     return text if text.isascii() else "\ufeff" + text  # without the mark, Excel garbles other scripts
 
 
-def read_csv(text: str) -> Drawing:
+def read_csv(data: bytes) -> Drawing:
     """A table whose columns include stroke, x and y. A new stroke starts wherever `stroke` changes."""
-    numbers, cells = named_columns(text, (*COLUMNS, *FACTS), NUMBERS)
+    numbers, cells = named_columns(table_text(data), (*COLUMNS, *FACTS), NUMBERS)
     if "stroke" not in cells:
         raise UpwriteError("the table has no column named stroke, so it holds only points. Trace it instead.")
     sizes = [len(list(run)) for _, run in groupby(cells["stroke"])]

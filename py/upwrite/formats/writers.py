@@ -64,12 +64,10 @@ def describe_writers() -> list[dict[str, Any]]:
             "extension": writer.extensions[0],
             "media_type": writer.media_type,
             "is_sized": writer.is_sized,
-        }
-        | {
             "options": [
                 {"name": option, "default": getattr(Options, option), **OPTIONS[option]._asdict()}
                 for option in writer.options
-            ]
+            ],
         }
         for name, writer in WRITERS.items()
     ]
@@ -88,10 +86,8 @@ def format_of(name: str) -> str:
 
 def options_for(format: str, given: dict[str, Any]) -> Options:
     """Check a format's options. One that is None keeps its default."""
-    writer, given = (
-        WRITERS[format_of(format)],
-        {name: value for name, value in given.items() if value is not None},
-    )
+    writer = WRITERS[format_of(format)]
+    given = {name: value for name, value in given.items() if value is not None}
     if strange := [name for name in given if name not in writer.options]:
         raise UpwriteError(
             f"{writer.title} has no option {strange[0]}. It takes {', '.join(writer.options)}."

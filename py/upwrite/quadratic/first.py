@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -46,6 +46,18 @@ class Fit:
         return linked(self.gaussians)
 
 
+class Options(TypedDict, total=False):
+    """The keywords of `fit_states`."""
+
+    neurons: int | None
+    sweeps: int
+    elongation: float
+    merge_cost: float
+    em_steps: int
+    tolerance: float
+    seed: int
+
+
 def fit_states(
     points: ArrayLike,
     *,
@@ -81,29 +93,9 @@ def fit_states(
     return states()  # so that bad settings are refused at the call
 
 
-def fit(
-    points: ArrayLike,
-    *,
-    neurons: int | None = None,
-    sweeps: int = SWEEPS,
-    elongation: float = ELONGATION,
-    merge_cost: float = MERGE_COST,
-    em_steps: int = EM_STEPS,
-    tolerance: float = TOLERANCE,
-    seed: int = 0,
-) -> Fit:
+def fit(points: ArrayLike, **options: Unpack[Options]) -> Fit:
     """Model the (n, 2) points as a union of ellipses: the last of `fit_states`."""
-    states = fit_states(
-        points,
-        neurons=neurons,
-        sweeps=sweeps,
-        elongation=elongation,
-        merge_cost=merge_cost,
-        em_steps=em_steps,
-        tolerance=tolerance,
-        seed=seed,
-    )
-    return deque(states, maxlen=1).pop()
+    return deque(fit_states(points, **options), maxlen=1).pop()
 
 
 def em(points: ArrayLike, start: Ellipses, *, em_steps: int = EM_STEPS, tolerance: float = TOLERANCE) -> Fit:

@@ -43,8 +43,9 @@ def compare(seed: int) -> Scene:
 
 def _cells(places: Complexes, centres: Complexes, rounds: int) -> Gaussians:
     """The Gaussian of the points nearest to each centre, after so many rounds of k-means."""
+    least_variance = least_variance_of(places)
     for _ in range(rounds):
         owners, which = np.unique(np.abs(places[:, None] - centres).argmin(1), return_inverse=True)
-        cells = maximise(places, np.ones(len(places)), which, len(owners), least_variance_of(places))
+        cells = maximise(places, np.ones(len(places)), which, len(owners), least_variance)
         centres = cells.centres
     return cells
