@@ -1,11 +1,11 @@
-"""Build, serve and test Upwrite. Needs Python 3.11 and Node 20; fetches the rest itself."""
+"""Build, serve, test and time Upwrite. Needs Python 3.11 and Node 20; fetches the rest itself."""
 
 import argparse
 import subprocess
 import sys
 
 from tools import checks, dependencies, server, site
-from tools.project import DIST, BuildError
+from tools.project import DIST, PYTHON, BuildError, run
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -13,6 +13,7 @@ def parse_arguments() -> argparse.Namespace:
     job = parser.add_mutually_exclusive_group()
     job.add_argument("--serve", action="store_true", help="build dist/, then serve it on this computer")
     job.add_argument("--test", action="store_true", help="build dist/, then run linters and tests")
+    job.add_argument("--bench", nargs="*", metavar="PART", help="build dist/, then time all or some parts")
     parser.add_argument("--slow", action="store_true", help="with --test: also run the tests marked slow")
     parser.add_argument("--port", type=int, default=8000, help="with --serve (default 8000; 0 picks one)")
     arguments = parser.parse_args()
@@ -26,10 +27,12 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     arguments = parse_arguments()
     try:
-        dependencies.install(for_tests=arguments.test)
+        dependencies.install(for_tests=arguments.test or arguments.bench is not None)
         site.build()
         if arguments.test:
             return checks.run_all(slow=arguments.slow)
+        if arguments.bench is not None:
+            run(PYTHON, "-m", "tools.bench.speed", *arguments.bench)
         if arguments.serve:
             server.serve(DIST, arguments.port)
     except (BuildError, subprocess.CalledProcessError) as error:

@@ -1,4 +1,4 @@
-"""Where things are, and the helpers that every build step shares."""
+"""Where things are, and the helpers that the tools share."""
 
 import hashlib
 import os
@@ -55,6 +55,15 @@ def refresh(stamp: Path, inputs: Iterable[Path], step: Callable[[], None]) -> No
     stamp.unlink(missing_ok=True)
     step()
     stamp.write_text(current)
+
+
+def table_head(*names: str, figures: bool = False) -> str:
+    """Of a Markdown table. With `figures`, all columns but the first are set to the right."""
+    return f"{table_row(*names)}\n|---{('|--:' if figures else '|---') * (len(names) - 1)}|"
+
+
+def table_row(*cells: object) -> str:
+    return f"| {' | '.join(map(str, cells))} |"
 
 
 def empty_folder(folder: Path) -> Path:

@@ -1,1 +1,1 @@
-"""Upwrite's own benchmarks. `python -m tools.bench --help` lists them."""
+"""Upwrite's own benchmarks: `tools.bench` for accuracy, and `tools.bench.speed` for time and memory."""

@@ -7,6 +7,7 @@ from tools.bench.accuracy import SWITCHES, Case, errors, synthetic
 from tools.bench.picture import draw_sheet
 from tools.fit.samples import read_corpus
 from tools.hands import STYLES
+from tools.project import table_head, table_row
 
 
 def main() -> None:
@@ -34,11 +35,9 @@ def main() -> None:
         for name, switch in SWITCHES.items():
             with switch():
                 rows[name] = errors(case for cases in sets.values() for case in cases)
-    columns = next(iter(rows.values()))
-    print("| |", " | ".join(column.capitalize() for column in columns), "|")
-    print("|---|" + "--:|" * len(columns))
+    print(table_head("", *map(str.capitalize, next(iter(rows.values()))), figures=True))
     for name, row in rows.items():
-        print(f"| {name} |", " | ".join(f"{value:.1f}" for value in row.values()), "|")
+        print(table_row(name, *(f"{value:.1f}" for value in row.values())))
 
 
 if __name__ == "__main__":

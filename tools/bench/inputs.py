@@ -51,11 +51,15 @@ def word(file: Path) -> None:
 
 
 @_kept(".png")
-def scan(file: Path, *, times: float = 1, pixels: float = 1) -> None:
-    """An A4 page full of cursive, at 300 dpi. `pixels` multiplies the pixels, and keeps the writing."""
+def scan(file: Path, *, times: float = 1, pixels: float = 1, across: int = 1, down: int = 1) -> None:
+    """An A4 page full of cursive, at 300 dpi.
+
+    `pixels` multiplies the pixels, and keeps the writing. `across` and `down` repeat the whole picture.
+    """
     size, zoom = A4 * times**0.5, pixels**0.5
     paths = [zoom * path for path in _writing(size)]
-    _inked(paths, zoom * size, zoom * PEN).save(file, dpi=(zoom * DPI, zoom * DPI))
+    picture = np.tile(np.asarray(_inked(paths, zoom * size, zoom * PEN)), (down, across))
+    Image.fromarray(picture).save(file, dpi=(zoom * DPI, zoom * DPI))
 
 
 @_kept(".jpg")
@@ -76,14 +80,13 @@ def photo(file: Path) -> None:
 @_kept(".png")
 def scribble(file: Path, *, times: float = 1) -> None:
     """One line that loops to and fro across a tenth of a page, so that all the ink is connected."""
-    size = A4 * (times / 10) ** 0.5
-    width, height = size - 2 * MARGIN
+    width, height = size = (A4 - 2 * MARGIN) * (times / 10) ** 0.5
     rows = max(1, round(height / (3 * X_HEIGHT)))
     t = np.arange(0, rows, 1.5 / width)  # in rows
     turn = t * width / 9 + 2 * np.sin(t * width / 70)
     across = width * np.abs(t % 2 - 1) + 1j * height * t / rows
     places = across + X_HEIGHT * (1 + 0.4 * np.sin(0.37 * turn)) * np.exp(1j * turn)
-    _inked([MARGIN + np.column_stack([places.real, places.imag])], size, PEN).save(file)
+    _inked([MARGIN + np.column_stack([places.real, places.imag])], size + 2 * MARGIN, PEN).save(file)
 
 
 @_kept(".csv")

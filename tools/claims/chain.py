@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 import upwrite
+from tools.project import table_head
 from upwrite.arrays import as_complex
 from upwrite.net import shapes
 from upwrite.net.chain import Chain, falling_gain, well_spaced
@@ -19,10 +20,6 @@ FIGURES = [
     ("2(c)", 12, 24, 13, 310),
     ("2(d)", 11, 22, 16, 481),
 ]
-
-
-def header(*names: str) -> str:
-    return f"| {' | '.join(names)} |\n{'|---' * len(names)}|"
 
 
 def spread(values: Iterable[float], form: str = ",.0f") -> str:
@@ -45,7 +42,7 @@ def figure_states(figure: str, delta1: float, delta2: float, seed: int) -> list[
 
 
 def figures() -> Iterator[str]:
-    yield header(
+    yield table_head(
         "Figure",
         "δ1, δ2",
         "Paper: processors, sweeps",
@@ -76,7 +73,7 @@ def figures() -> Iterator[str]:
 
 
 def claims() -> Iterator[str]:
-    yield header(
+    yield table_head(
         "Shape",
         "δ1, δ2",
         "Converged",
@@ -107,7 +104,7 @@ def claims() -> Iterator[str]:
 
 
 def graph_net() -> Iterator[str]:
-    yield header(
+    yield table_head(
         "Shape",
         "Point sets with the right ends and forks",
         "Net inside the object, %",

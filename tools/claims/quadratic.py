@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.cluster.vq import kmeans2
 from scipy.spatial import KDTree
 
+from tools.project import table_head, table_row
 from upwrite import ink_from_pen, quadratic
 from upwrite.model import Ellipses, Floats
 from upwrite.quadratic import examples
@@ -201,7 +202,7 @@ CATEGORIES: dict[str, Figure] = {
 
 
 def _table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join("| " + " | ".join(row) + " |" for row in [head, ["---"] * len(head), *rows])
+    return "\n".join([table_head(*head), *(table_row(*row) for row in rows)])
 
 
 def _start_rows(trials: range) -> Iterable[list[str]]:
