@@ -9,11 +9,9 @@ from PIL import Image
 
 import upwrite
 from tests.unit.drawings import RECORDED, TRACED, on_sheet, stroke
-from tools.project import DIST
 from upwrite.formats.writers import WRITERS
 
-from .host import SUB_PATH
-from .test_runtime import RUN_PYTHON
+from .test_runtime import in_python
 
 SCRIPT = """
 import base64, json, upwrite
@@ -33,10 +31,8 @@ def test_the_browser_reads_and_writes_as_the_library_does(foreign_page):
     strokes = [*RECORDED.strokes, *TRACED.strokes, stroke([150 + 95j, 190 + 95j, 150 + 95j])]
     saved = upwrite.export(on_sheet(*strokes, label="字"), "json")
     Image.new("L", (30, 60)).save(scan := io.BytesIO(), "JPEG", dpi=(300, 300))
-    [loader] = DIST.glob("app-*/engine/python.js")
     code = SCRIPT.format(drawing=saved, formats=list(WRITERS), scan=scan.getvalue())
-    job = {"shipped": SUB_PATH + loader.relative_to(DIST).as_posix(), "code": code}
-    result, drawing = json.loads(foreign_page.evaluate(RUN_PYTHON, job)), upwrite.load(saved)
+    result, drawing = json.loads(in_python(foreign_page, code)), upwrite.load(saved)
 
     files = {name: base64.b64decode(text) for name, text in result["files"].items()}
     for name in WRITERS:
