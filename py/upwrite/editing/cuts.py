@@ -15,8 +15,9 @@ PER_POINT = ("points", "widths", "times", "pressures", "tilts")
 
 
 def reverse(stroke: Stroke) -> Stroke:
-    """The same path from its other end, without times, which would run backward."""
-    return replace(_mapped(stroke, lambda values: values[::-1].copy()), times=None, start=None)
+    """The same path from its other end. It lands and lifts when it did, and keeps its speed at each place."""
+    back = _mapped(stroke, lambda values: values[::-1].copy())
+    return back if back.times is None else replace(back, times=back.times[-1] + (back.times[0] - back.times))
 
 
 def split(stroke: Stroke, point: ArrayLike) -> tuple[Stroke, Stroke]:
