@@ -18,6 +18,8 @@ WIDTH, HEIGHT, PEN_WIDTH = 900, 470, 7.5
 SLANT = 0.2  # how far a letter leans to the right, for each unit of its height
 BASELINE, LEFT = 260, 52
 POINTS_PER_CURVE = 24
+# Into how many parts a pixel or a radian is cut, for each column of an array.
+PATH_PARTS, PLACE_PARTS, ELLIPSE_PARTS = [8], [4], [4, 4, 4, 8, 16]
 
 # "Upwrite". Each stroke is a start, then two control points and an end for each cubic Bézier curve.
 # Letters are upright here, with y upward from the baseline.
@@ -66,19 +68,38 @@ def traced_sample() -> dict[str, Any]:
     (*layers, _), drawing = bridge.finish("tracing.trace", {"source": source, "layers": True})
     # The page draws pen ink from its strokes, so the many ink points need not be downloaded.
     layers[0] |= {"points": [], "weights": []}
+    short = Differences()
+    paths = [short(stroke, PATH_PARTS) for stroke in strokes]
     for layer in layers:
-        if "ellipses" in layer:  # their angles need another place
-            table = layer["ellipses"].astype(float).reshape(-1, 5)
-            layer["ellipses"] = (
-                np.column_stack([table[:, :4].round(1), table[:, 4].round(2)]).ravel().tolist()
-            )
-    return {"paths": strokes, "layers": layers, "drawing": json.loads(drawing)} | size
+        del layer["progress"]
+        for key, value in layer.items():
+            if isinstance(value, np.ndarray):
+                parts = ELLIPSE_PARTS if key == "ellipses" else PLACE_PARTS
+                layer[key] = short(value, parts if value.dtype.kind == "f" else [1])
+    rounded = json.loads(drawing, parse_float=lambda text: round(float(text), 1))
+    return {"paths": paths, "layers": layers, "drawing": rounded} | size
 
 
-def _rounded_list(array: NDArray[Any]) -> Any:
-    """Lengths to a tenth, since the sample is the largest file of the first screen."""
-    return (array.astype(float).round(1) if array.dtype.kind == "f" else array).tolist()
+class Differences:
+    """Shortens arrays, taken in the file's order, since the sample is the first screen's largest file.
+
+    A number is written in whole `parts` of a unit, less the one that came `lag` before it in the file.
+    """
+
+    def __init__(self) -> None:
+        self.earlier = np.zeros(0, int)
+
+    def __call__(self, array: NDArray[Any], parts: list[int]) -> dict[str, Any]:
+        values = (np.resize(parts, array.size) * array.ravel()).round().astype(int)
+        self.earlier = np.append(self.earlier, values)
+        # From the point before, the ellipse before, or the state before.
+        ways = {
+            lag: values - np.pad(self.earlier, (lag, 0))[len(self.earlier) - len(values) : len(self.earlier)]
+            for lag in (2, 5, len(values) or 1)
+        }
+        lag = min(ways, key=lambda lag: np.log1p(np.abs(ways[lag])).sum())
+        return {"parts": parts, "lag": lag, "differences": ways[lag].tolist()}
 
 
 if __name__ == "__main__":
-    Path(sys.argv[1]).write_text(json.dumps(traced_sample(), default=_rounded_list, separators=(",", ":")))
+    Path(sys.argv[1]).write_text(json.dumps(traced_sample(), separators=(",", ":")))

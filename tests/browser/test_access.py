@@ -97,14 +97,15 @@ def test_keys_choose_tools_and_move_the_paper_and_corners(clear):
     clear.expect_status("2 strokes")
 
 
-def test_writing_needs_under_100_kb_and_no_dialog(unopened_app, host):
-    host.missing |= {"worker.js", "sample.json"}
+def test_the_first_screen_and_writing_need_under_100_kb_and_no_dialog(unopened_app, host):
+    host.missing.add("worker.js")
     fetched = set()
     unopened_app.page.on(
         "request", lambda request: fetched.add(request.url.removeprefix(host.site).split("#")[0])
     )
     unopened_app.visit().write(PLUS)
     assert len(unopened_app.stored()["strokes"]) == 2
-    files = [DIST / (name or "index.html") for name in fetched if not name.endswith("sample.json")]
+    files = [DIST / (name or "index.html") for name in fetched]
+    assert "sample.json" in [file.name for file in files]
     assert not [file for file in files if file.parent.name in ("dialogs", "correct", "export", "papers")]
     assert sum(len(gzip.compress(file.read_bytes())) for file in files) < 100_000

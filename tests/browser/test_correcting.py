@@ -1,5 +1,7 @@
 """Corrections to strokes, and the framing of pictures."""
 
+import json
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -89,6 +91,30 @@ def test_corrections_outlast_more_writing_and_go_only_with_their_own_ink(bars):
     tap(bars, (350, 300))
     bars.expect_status("3 strokes")
     assert bars.ends() == [[600, 200, 300, 200], [300, 400, 600, 400], [450, 150, 450, 250]]
+    assert bars.exported()["edits"] == ["reverse"]
+
+
+@pytest.mark.parametrize("edit", ["r", "Delete", ">"])
+def test_erasing_the_only_corrected_stroke_makes_the_pens_own_the_default_again(bars, edit):
+    press(bars, f"] {edit}")
+    assert len(bars.exported()["edits"]) == 1
+    bars.button("Erase").click()
+    tap(bars, (350, 200))
+    bars.expect_status("2 strokes")
+    saved = bars.exported()
+    assert "edits" not in saved and [len(stroke["times"]) for stroke in saved["strokes"]] == [9, 9]
+
+
+def test_reversing_a_saved_pen_stroke_keeps_its_times(clear):
+    timed = {"points": [[0, 0], [50, 0], [100, 0]], "widths": [4] * 3, "times": [0, 10, 100]}
+    clear.open("pen.json", json.dumps(json.loads(saved_drawing(PLUS)) | {"strokes": [timed]}).encode())
+    clear.expect_status("1 stroke")
+    clear.button("Correct").click()
+    say(clear, "Tap a stroke")
+    press(clear, "] r")
+    expect(clear.page.locator("#reverse")).to_have_attribute("aria-disabled", "false")
+    [stroke] = clear.exported()["strokes"]
+    assert (stroke["points"][0], stroke["times"]) == ([100, 0], [0, 90, 100])
 
 
 def test_a_marked_junction_goes_through_its_readings_and_back(crossing):

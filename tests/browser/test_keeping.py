@@ -1,6 +1,7 @@
 """Nothing is lost: to a reload, a crash, another tab, full storage or a later release."""
 
 import json
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from .app import App
-from .figures import THREE_BARS, line, png
+from .figures import PLUS, THREE_BARS, encoded, line, picture, png, point_table
 
 BARS = [line((300, y), (600, y)) for y in (200, 300, 400)]
 HERE = Path(__file__).parent
@@ -70,6 +71,16 @@ def expect_names(app, expected):
         expect(names(app).nth(index)).to_have_value(name)
 
 
+def wait_for_stored(app, holds):
+    deadline = time.monotonic() + 30
+    while not holds(app.stored()):
+        assert time.monotonic() < deadline
+
+
+def expect_stored(app, store, count):
+    wait_for_stored(app, lambda stores: len(stores[store]) == count)
+
+
 def restore(app, content):
     with app.page.expect_file_chooser() as event:
         app.button("Restore").click()
@@ -97,6 +108,53 @@ def test_a_stroke_under_way_is_kept_when_the_tab_is_hidden(early):
     early.pointer("Moved", BARS[0][-1])
     early.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     assert [stroke["points"] for stroke in early.stored()["strokes"]] == [[300, 200, 600, 200]]
+
+
+def test_a_file_is_stored_before_python_reads_it_and_taken_out_if_it_is_refused(unopened_app, host):
+    host.python_allowed.clear()
+    app = unopened_app.visit()
+    app.open("plus.csv", point_table(PLUS))
+    expect_stored(app, "files", 1)
+    host.python_allowed.set()
+    app.visit().expect_status("2 strokes")
+    app.open("note.txt", b"hello")
+    expect(app.alert).to_contain_text("note.txt")
+    expect_stored(app, "files", 1)
+    expect(app.visit().source_name).to_have_text("plus.csv")
+
+
+def test_a_file_that_was_stored_before_its_pages_were_counted_asks_for_them(unopened_app, host):
+    host.python_allowed.clear()
+    app = unopened_app.visit()
+    app.open("two", encoded(picture(BARS), "TIFF", save_all=True, append_images=[picture(BARS)]))
+    expect_stored(app, "files", 1)
+    host.python_allowed.set()
+    app.page.reload()
+    app.button("Open pages").click()
+    app.expect_status("3 strokes")
+    assert sorted(header["name"] for header in app.stored()["drawings"]) == ["two, page 1", "two, page 2"]
+
+
+def test_handwriting_reopens_traced_without_python_and_gets_its_layers_later(app, host):
+    app.write(BARS[::-1])
+    app.expect_status("3 strokes")
+    wait_for_stored(app, lambda stores: [len(trace["strokes"]) for trace in stores["traces"]] == [3])
+    host.python_allowed.clear()
+    app.visit().expect_status("3 strokes")
+    expect(app.button("Net")).to_be_disabled()
+    host.python_allowed.set()
+    app.button("Net").click()
+    assert levels(app) == [200, 300, 400]
+
+    # The three now share their layers, which must lose the one that is erased.
+    app.button("Erase").click()
+    app.write([[(450, 300)]], "mouse")
+    app.expect_status("2 strokes")
+    expect(app.page.get_by_role("progressbar")).to_be_hidden()
+    assert levels(app) == [200, 400]
+    app.button("Your drawings").click()
+    app.button("Delete Untitled").click()
+    expect_stored(app, "traces", 0)
 
 
 def test_two_tabs_keep_both_their_work(early):

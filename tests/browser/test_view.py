@@ -34,12 +34,14 @@ def test_the_sample_shows_five_different_layers_without_python(unopened_app, hos
     host.python_allowed.clear()
     app = unopened_app.visit()
     expect(app.page.get_by_label("Drawing area")).to_be_visible()
-    views = []
+    views, boxes = [], []
     for layer in LAYERS:
         app.button(layer).click()
         expect(chosen_layer(app)).to_have_text(layer)
         views.append(app.look())
+        boxes.append(app.marked_box())
     assert not any(np.array_equal(a, b) for a, b in combinations(views, 2))
+    assert np.ptp(boxes[:4], axis=0).max() < 8  # the strokes have numbers beside them
 
 
 def test_overlays_lie_on_ink_that_has_negative_coordinates(clear):

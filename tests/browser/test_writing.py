@@ -32,7 +32,7 @@ COUNT_PIECES = """() => {
   window.pieces = [];
   if (window.plainPost) return;
   window.plainPost = Worker.prototype.postMessage;
-  const note = ({ data }) => data.message?.members && pieces.push([...data.message.members]);
+  const note = ({ data }) => pieces.push(...(data.message?.pieces ?? []));
   Worker.prototype.postMessage = function (...message) {
     this.addEventListener("message", note);
     plainPost.apply(this, message);

@@ -54,9 +54,15 @@ def test_a_split_shares_out_the_samples_and_a_join_undoes_it():
     assert (whole.times.tolist(), whole.colour) == ([0, 25, 25, 100], "#112233")
 
 
+def test_a_reversed_stroke_keeps_its_span_of_time_and_its_speeds():
+    slowing = replace(stroke((0, 0), (10, 0), (20, 0)), times=np.array([500.0, 510, 600]))
+    assert reverse(slowing).times.tolist() == [500, 590, 600]
+    assert reverse(reverse(slowing)).times.tolist() == [500, 510, 600]
+    assert (reverse(TIMED).points[0, 0], reverse(TIMED).pressures[0]) == (10, 0.6)
+    assert reverse(replace(ACROSS, start=7.0)).start == 7
+
+
 def test_times_that_would_run_backward_are_dropped():
-    back = reverse(TIMED)
-    assert (back.points[0, 0], back.pressures[0], back.times) == (10, 0.6, None)
     assert join(TIMED, replace(TIMED, points=TIMED.points + np.array([11, 0]))).times is None
 
 
@@ -192,12 +198,28 @@ def test_only_the_piece_of_a_wanted_stroke_is_traced():
     strokes = packed([ACROSS, stroke((100, 0), (100, 40)), DOWN])
     job = {"pens": np.zeros(3, np.uint32), "wanted": np.array([2], np.uint32), "right_to_left": False}
     [piece], _ = bridge.finish("pen.trace_pieces", {"strokes": strokes} | job)
-    assert piece["members"].tolist() == [0, 2]
+    assert piece["pieces"] == [[0, 2]]
     assert {layer["stage"] for layer in piece["layers"]} == {"ink", "net", "ellipses", "chunks"}
     assert (
         np.abs([point for one in json.loads(piece["drawing"])["strokes"] for point in one["points"]]).max()
         < 42
     )
+
+
+def test_pieces_of_one_pen_share_a_trace_and_get_their_own_strokes_back():
+    corners = [np.array([100 * (n % 20), 100 * (n // 20)]) for n in range(200)]
+    written = [replace(one, points=one.points + corner) for corner in corners for one in (ACROSS, DOWN)]
+    pens = np.arange(400, dtype=np.uint32) // 2 % 2
+    job = {"pens": pens, "wanted": np.arange(400, dtype=np.uint32), "right_to_left": False}
+    batches = list(filter(None, bridge.finish("pen.trace_pieces", {"strokes": packed(written)} | job)[0]))
+    assert 2 < len(batches) < 10
+    assert sorted(chain(*(batch["pieces"] for batch in batches))) == [[n, n + 1] for n in range(0, 400, 2)]
+    for batch in batches:
+        assert len(set(pens[batch["pieces"]].flat)) == 1
+        drawing = json.loads(batch["drawing"])
+        places = [one["points"][0] for one in drawing["strokes"]] + [one[:2] for one in drawing["decisions"]]
+        centres = [corners[batch["pieces"][home][0] // 2] for home in batch["homes"]]
+        assert np.abs(np.subtract(places, centres)).max() < 45
 
 
 def test_the_blind_test_learns_nothing_from_the_pen():

@@ -1,9 +1,9 @@
 // The writing screen: one prompt, and a sheet of paper for it.
 import { Brush } from "../page/brush.js";
 import { Camera } from "../page/camera.js";
-import { button, contextOf, element, setText } from "../page/dom.js";
+import { button, element, setText } from "../page/dom.js";
 import { readPalette } from "../page/palette.js";
-import { drawInk, shownColour } from "../pen/ink.js";
+import { shownColour } from "../pen/ink.js";
 import { isRubbed } from "../pen/strokes.js";
 import { PenSurface } from "../pen/surface.js";
 import { sheetOf } from "./sitting.js";
@@ -23,8 +23,7 @@ export class Desk {
   #camera = new Camera();
   #room = element("room", HTMLElement);
   #paper = element("paper", HTMLElement);
-  #dry = element("dry", HTMLCanvasElement);
-  #brush = new Brush(this.#dry);
+  #brush = new Brush(element("dry", HTMLCanvasElement));
   #onEnd;
   #pen = new PenSurface(element("wet", HTMLCanvasElement), {
     camera: () => this.#camera,
@@ -148,7 +147,7 @@ export class Desk {
     const palette = readPalette();
     this.#brush.begin(this.#camera);
     for (const { stroke } of this.#marks.filter((mark) => !this.#rubbed.has(mark))) {
-      drawInk(contextOf(this.#dry), stroke, this.#camera, shownColour(stroke.colour, palette));
+      this.#brush.ink(stroke, shownColour(stroke.colour, palette));
     }
   }
 }

@@ -1,5 +1,5 @@
 // A form control for each kind of option in Python's table of writers.
-import { html } from "../page/dom.js";
+import { capitalised, html } from "../page/dom.js";
 
 /** @import { OptionValue, WriterOption } from "../engine/types.js" */
 /**
@@ -8,9 +8,6 @@ import { html } from "../page/dom.js";
  * @property {HTMLElement} element
  * @property {() => OptionValue} read Throws a RangeError, fit to show, if what was typed is no value.
  */
-
-/** @param {string} text */
-export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /**
  * @param {WriterOption} option

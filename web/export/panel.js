@@ -1,7 +1,6 @@
 // The export panel. Python makes the real file at each change, so the preview is what gets downloaded.
-import { html, icon, iconButton, loadStyles, setText, textButton } from "../page/dom.js";
+import { capitalised, html, icon, iconButton, loadStyles, setText, textButton } from "../page/dom.js";
 import { describeWriters, exportDrawing, exportMeasured, UpwriteError } from "../upwrite.js";
-import { capitalised } from "./fields.js";
 import { Form } from "./form.js";
 import { Preview } from "./preview.js";
 import { saveAs } from "./save.js";

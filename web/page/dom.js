@@ -29,6 +29,9 @@ export function contextOf(canvas) {
  */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** @param {string} text */
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
 
 /**

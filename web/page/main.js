@@ -13,7 +13,14 @@ import { connectPapers } from "./papers.js";
 import { Keeper } from "./sheets/keeper.js";
 import { blankSheet, isBlank, isUnused } from "./sheets/sheets.js";
 import { Session } from "./trace/session.js";
-import { downloadSvg, loadSample, openExportPanel, openFirst, openGallery } from "./transfer.js";
+import {
+  downloadSvg,
+  explainRefusal,
+  loadSample,
+  openExportPanel,
+  openFirst,
+  openGallery,
+} from "./transfer.js";
 import { Paper } from "./view/paper.js";
 import { Timeline } from "./view/timeline.js";
 
@@ -36,7 +43,9 @@ const session = new Session(keeper, {
   onChange: showSession,
   onActivity: () => updateSummary(session),
   onError: showError,
+  onRefusal: (error, sheet, retry) => explainRefusal(session, error, sheet, retry),
   isWriting: () => tools.pen.busy,
+  showsLayers: () => timeline.moment?.stage !== "strokes",
 });
 /** @type {Paper} */
 const paper = new Paper(session, timeline, (isExact) => {

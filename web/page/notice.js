@@ -1,6 +1,6 @@
 // The one message that the page shows at a time, with at most one thing to do about it.
-import { UpwriteError } from "../upwrite.js";
 import { button, element, loadStyles } from "./dom.js";
+import { isRefusal } from "./trace/file.js";
 
 const notice = element("notice", HTMLElement);
 const text = element("notice-text", HTMLElement);
@@ -31,7 +31,7 @@ export function showHint(message, label, action) {
  * @param {() => void} retry
  */
 export function showError(error, retry) {
-  if (error instanceof UpwriteError && error.code === "input") return show(error.message, true);
+  if (isRefusal(error)) return show(error.message, true);
   console.error(error, error.cause);
   show(error.message, true, "Try again", retry);
 }

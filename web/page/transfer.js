@@ -1,13 +1,13 @@
 // What comes onto the paper from outside, and what leaves it.
 import { asRecorded, BLACK } from "../pen/strokes.js";
 import { isBackup } from "../storage/backup.js";
-import { inspect, UpwriteError } from "../upwrite.js";
+import { inspect } from "../upwrite.js";
 import { dismissNotice, onDemand, showError, showHint } from "./notice.js";
 import { blankSheet, fileSheet, newHome, takesInk } from "./sheets/sheets.js";
-import { sourceOf } from "./trace/file.js";
+import { isRefusal, sourceOf } from "./trace/file.js";
 
-/** @import { Point } from "../engine/types.js" */
 /** @import { Keeper } from "./sheets/keeper.js" */
+/** @import { FileSheet } from "./sheets/sheets.js" */
 /** @import { Session } from "./trace/session.js" */
 
 /**
@@ -22,16 +22,24 @@ export async function openFirst(session, keeper, files) {
   else dismissNotice();
   // A file that cannot be read at all is for the engine to explain.
   if (await isBackup(file).catch(() => false)) return openGallery(session, keeper, file);
+  session.open(fileSheet(file, session.sheet));
+}
 
-  session.open(fileSheet(file, session.sheet), async (error) => {
-    const isRefusal = error instanceof UpwriteError && error.code === "input";
-    const { pages = 1 } = isRefusal ? await inspect(file).catch(() => ({ pages: 1 })) : {};
-    if (pages < 2) return showError(error, () => openFirst(session, keeper, [file]));
-    onDemand(
-      async () => (await import("./dialogs/pages.js")).choosePages(session, file, pages),
-      "dialogs.css",
-    );
-  });
+/**
+ * Say why a file gave no strokes, unless it only needs its pages chosen.
+ * @param {Session} session
+ * @param {Error} error
+ * @param {FileSheet} sheet
+ * @param {() => void} retry
+ */
+export async function explainRefusal(session, error, sheet, retry) {
+  const mayHavePages = isRefusal(error) && sheet.page === undefined;
+  const { pages = 1 } = mayHavePages ? await inspect(sheet.file).catch(() => ({ pages: 1 })) : {};
+  if (pages < 2) return showError(error, retry);
+  onDemand(
+    async () => (await import("./dialogs/pages.js")).choosePages(session, sheet, pages),
+    "dialogs.css",
+  );
 }
 
 /**
@@ -91,15 +99,28 @@ async function waresOf(session, needsTrace) {
 /** The sample, which the build has traced. @param {Session} session */
 export async function loadSample(session) {
   const response = await fetch(new URL("../sample.json", import.meta.url));
-  const { paths, penWidth, width, height, layers, drawing } = await response.json();
-  const strokes = paths.map((/** @type {Point[]} */ path, /** @type {number} */ number) => ({
+  const { paths, penWidth, width, height, layers, drawing } = withArrays(await response.text());
+  const strokes = paths.map((/** @type {Float64Array} */ points, /** @type {number} */ number) => ({
     number,
-    points: Float64Array.from(path.flat()),
+    points,
     width: penWidth,
     colour: BLACK,
     pointer: "mouse",
   }));
   const sheet = { ...blankSheet(), home: newHome("Sample"), strokes, width, height, isSample: true };
-  session.pieces.learn(sheet, strokes, layers, drawing);
+  session.pieces.learn(sheet, [strokes], layers, drawing);
   return sheet;
+}
+
+/** Reads what `Differences` in tools/sample.py wrote. @param {string} text */
+function withArrays(text) {
+  /** @type {number[]} */
+  const earlier = [];
+  return JSON.parse(text, (_, value) => {
+    if (!value?.differences) return value;
+    return Float64Array.from(value.differences, (/** @type {number} */ difference, index) => {
+      earlier.push(difference + (earlier.at(-value.lag) ?? 0));
+      return earlier[earlier.length - 1] / value.parts[index % value.parts.length];
+    });
+  });
 }

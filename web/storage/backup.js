@@ -1,81 +1,40 @@
 // All drawings as one file of JSON lines, which docs/storage.md describes. It needs neither Python nor storage.
 
-/** @import { Bundle, KeptFile, KeptStroke } from "./drawings.js" */
+/** @import { Bundle, KeptStroke } from "./drawings.js" */
 
 const FORMAT = "upwrite-backup";
-const VERSION = 1;
-const SAMPLES = /** @type {const} */ ([
+export const VERSION = 1;
+export const SAMPLES = /** @type {const} */ ([
   ["points", 2],
   ["times", 1],
   ["pressures", 1],
   ["tilts", 2],
 ]);
 
-export class BackupError extends Error {}
-
 /** @param {Blob} file */
 export const isBackup = async (file) => (await file.slice(0, 64).text()).includes(`"${FORMAT}"`);
 
 /** @param {AsyncIterable<Bundle>} bundles */
 export async function writeBackup(bundles) {
-  const line = (/** @type {object} */ value) =>
-    new Blob([JSON.stringify(value, (_, part) => (part instanceof Float64Array ? [...part] : part)), "\n"]);
+  const line = (/** @type {object} */ value) => new Blob([JSON.stringify(value), "\n"]);
   const [lines, files] = [[line({ format: FORMAT, version: VERSION })], new Set()];
   let drawings = 0;
   for await (const { file, ...drawing } of bundles) {
     if (file && !files.has(file.id)) lines.push(line({ file: { ...file, bytes: await base64(file.bytes) } }));
     files.add(file?.id);
-    lines.push(line({ drawing }));
+    lines.push(line({ drawing: { ...drawing, strokes: drawing.strokes.map(withPlainArrays) } }));
     drawings++;
   }
   const name = `upwrite-backup-${new Date().toLocaleDateString("sv")}.jsonl`; // Swedish dates are ISO 8601's
   return new File([...lines, line({ drawings })], name, { type: "application/jsonl" });
 }
 
-/**
- * Rejects with a BackupError unless all of the file is sound.
- * @param {Blob} file
- */
-export async function readBackup(file) {
-  if (!(await isBackup(file)))
-    throw new BackupError("This is not an Upwrite backup. Other files go through Open.");
-  /** @type {Bundle[]} */
-  const bundles = [];
-  /** @type {Map<string, KeptFile>} */
-  const files = new Map();
-  let promised;
-  try {
-    for await (const line of linesOf(file)) {
-      const entry = JSON.parse(line);
-      if (entry.format && entry.version !== VERSION)
-        throw new BackupError("This backup is from a newer Upwrite. Update this page, and try again.");
-      if (entry.file) files.set(entry.file.id, checkedFile(entry.file));
-      if (entry.drawing) bundles.push(checkedDrawing(entry.drawing, files));
-      promised = entry.drawings;
-    }
-    need(promised === bundles.length);
-  } catch (cause) {
-    if (cause instanceof BackupError) throw cause;
-    throw new BackupError("This backup is damaged or cut short, so nothing was restored. Copy it again.", {
-      cause,
-    });
-  }
-  return bundles;
-}
-
-/** One at a time, as a whole backup may be longer than a string can be. @param {Blob} file */
-async function* linesOf(file) {
-  const reader = file.stream().pipeThrough(new TextDecoderStream()).getReader();
-  let line = "";
-  for (let read = await reader.read(); !read.done; read = await reader.read()) {
-    const [first, ...rest] = read.value.split("\n");
-    line += first;
-    for (const next of rest) {
-      if (line.trim()) yield line;
-      line = next;
-    }
-  }
-  if (line.trim()) yield line;
+/** @param {KeptStroke} stroke */
+function withPlainArrays(stroke) {
+  /** @type {Record<string, unknown>} */
+  const plain = { ...stroke };
+  for (const [key] of SAMPLES) plain[key] = stroke[key] && Array.from(stroke[key]);
+  return plain;
 }
 
 /** @type {(bytes: ArrayBuffer) => Promise<string>} */
@@ -86,55 +45,3 @@ const base64 = (bytes) =>
     reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(new Blob([bytes]));
   });
-
-/** @param {unknown[]} conditions */
-function need(...conditions) {
-  if (!conditions.every(Boolean)) throw new TypeError("A record breaks the schema.");
-}
-
-/** @param {unknown[]} values */
-const areTexts = (...values) => values.every((value) => typeof value === "string");
-/** @param {unknown[]} values */
-const areNumbers = (values) => values.every(Number.isFinite);
-
-/** @param {Omit<KeptFile, "bytes"> & { bytes: string }} file */
-function checkedFile({ id, name, type, bytes }) {
-  need(areTexts(id, name, type, bytes));
-  const text = atob(bytes);
-  return { id, name, type, bytes: new Uint8Array(text.length).map((_, i) => text.charCodeAt(i)).buffer };
-}
-
-/**
- * @param {Bundle} drawing
- * @param {Map<string, KeptFile>} files
- * @returns {Bundle}
- */
-function checkedDrawing({ header, strokes, corrections }, files) {
-  const { id, revision, name, created, modified, paper, source } = header;
-  const file = source && files.get(source.file);
-  need(areTexts(id, revision, name), areNumbers([created, modified]), paper ? !source : file);
-  if (paper)
-    need(areNumbers([paper.width, paper.height, ...paper.view]), paper.view.length === 3, paper.view[0] > 0);
-  if (source?.corners) need(source.corners.flat().length === 8, areNumbers(source.corners.flat()));
-  if (corrections !== undefined) {
-    const { strokes, pieces, decisions, edits } = JSON.parse(corrections);
-    need([strokes, pieces, decisions, edits].every(Array.isArray));
-    for (const { points, widths, sources } of strokes)
-      need(points.length, points.length === widths.length, areNumbers([points, widths, sources].flat(2)));
-  }
-  return { header, strokes: strokes.map(checkedStroke), corrections, file };
-}
-
-/** @param {KeptStroke} stroke With plain arrays. */
-function checkedStroke(stroke) {
-  const count = stroke.points.length / 2;
-  need(count > 0, Number.isInteger(count), areNumbers([stroke.number, stroke.width]), stroke.width > 0);
-  need(/^#[0-9a-f]{6}$/i.test(stroke.colour));
-  for (const [key, size] of SAMPLES) {
-    const values = stroke[key];
-    if (!values) continue;
-    need(values.length === size * count, areNumbers([...values]));
-    stroke[key] = Float64Array.from(values);
-  }
-  return stroke;
-}

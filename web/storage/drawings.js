@@ -19,6 +19,11 @@ import { Database, newId } from "./database.js";
  * @typedef {{ header: Header, strokes: KeptStroke[], file?: KeptFile, corrections?: string }} Bundle A whole drawing.
  * @typedef {Bundle & { base?: string, erased: number[], uncorrected: boolean }} Change
  *   Holds only what is new since the revision `base`.
+ * @typedef {object} KeptTrace What was last traced of some handwriting. Losing it costs only time.
+ * @property {string} release
+ * @property {boolean} rightToLeft
+ * @property {{ numbers: number[], decisions: [number, number, number][] }[]} pieces
+ * @property {string[]} strokes As JSON, in reading order.
  */
 
 const database = new Database("drawings", [
@@ -29,6 +34,7 @@ const database = new Database("drawings", [
     database.createObjectStore("files", { keyPath: "id" });
     database.createObjectStore("state");
   },
+  (database) => database.createObjectStore("traces"), // by drawing
 ]);
 
 /** @param {string} id */
@@ -45,6 +51,19 @@ export const readHeader = (id) => database.read((transaction) => transaction.obj
 
 /** @param {string} id */
 export const readDrawing = (id) => database.read((transaction) => bundleIn(transaction, id));
+
+/** @type {(id: string) => Promise<KeptTrace | undefined>} */
+export const readTrace = (id) => database.read((transaction) => transaction.objectStore("traces").get(id));
+
+/**
+ * @param {string} id
+ * @param {KeptTrace} trace
+ */
+export const saveTrace = (id, trace) =>
+  database.write(async (transaction) => {
+    if (await transaction.objectStore("drawings").count(id))
+      await transaction.objectStore("traces").put(trace, id);
+  });
 
 /** @type {() => Promise<string | undefined>} */
 export const lastOpened = () => database.read((transaction) => transaction.objectStore("state").get("open"));
@@ -118,6 +137,7 @@ export const removeDrawing = (id, revision) =>
       drawings.delete(id),
       transaction.objectStore("strokes").delete(strokesOf(id)),
       transaction.objectStore("corrections").delete(id),
+      transaction.objectStore("traces").delete(id),
       isLastUse && transaction.objectStore("files").delete(file.id),
     ]);
     return bundle;

@@ -7,15 +7,15 @@ import { isBlank, isUnused } from "../sheets/sheets.js";
 
 /** @param {Session} session */
 export function updateSummary(session) {
-  const { sheet, history, tracing, preloading, drawing, picture } = session;
+  const { sheet, history, tracing, preloading, layering, drawing, picture } = session;
   setText(element("status", HTMLElement), statusOf(session));
   setText(
     element("source-name", HTMLElement),
     preloading && !tracing ? "Loading the tracer…" : sheet.home.name,
   );
 
-  const work = tracing ?? preloading;
-  Object.assign(element("progress", HTMLProgressElement), { hidden: !work, value: work?.progress ?? 0 });
+  const done = (tracing ?? preloading)?.progress ?? layering;
+  Object.assign(element("progress", HTMLProgressElement), { hidden: done === undefined, value: done ?? 0 });
   element("invitation", HTMLElement).hidden = !isUnused(sheet);
   button("undo").disabled = !history.canStep(-1);
   button("redo").disabled = !history.canStep(1);

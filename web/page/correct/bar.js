@@ -42,7 +42,7 @@ export function buildBar(onCommand, onDone) {
   const caption = html("p", { "aria-live": "polite" });
   const element = html(
     "section",
-    { id: "corrector", class: "panel", "aria-label": "Correcting" },
+    { id: "corrector", class: "panel dock", "aria-label": "Correcting" },
     html("div", { class: "steps" }, ...steps, slider, textButton("Done", onDone, { class: "action" })),
     html("div", { class: "edits" }, ...edits),
     caption,

@@ -1,9 +1,10 @@
 // The Correct tool: what is chosen, and what each tap and command does to it.
 import { clamp } from "../camera.js";
-import { button, counted, element, setText } from "../dom.js";
+import { button, capitalised, counted, element, setText } from "../dom.js";
 import { showError } from "../notice.js";
-import { awayFrom, markedDoubts } from "../sheets/corrections.js";
+import { awayFrom, editedBy, markedDoubts } from "../sheets/corrections.js";
 import { withCorrections } from "../sheets/sheets.js";
+import { isRefusal } from "../trace/file.js";
 import { buildBar, drawChosen, drawMarker, drawRings, RING_PIXELS } from "./bar.js";
 import { junctionAt, pointAlong, reshaped, strokeAt } from "./edits.js";
 
@@ -152,8 +153,7 @@ export class Corrector {
         const result = await this.#session.settled();
         if (result) await command(result);
       } catch (error) {
-        const { message, code } = /** @type {Error & { code?: string }} */ (error);
-        if (code === "input") this.#note = message.replace(/^./, (first) => first.toUpperCase());
+        if (isRefusal(error)) this.#note = capitalised(/** @type {Error} */ (error).message);
         else showError(/** @type {Error} */ (error), () => this.#enqueue(command));
       }
       this.refresh();
@@ -260,7 +260,10 @@ export class Corrector {
   #commit({ sheet, pieces, drawing }, edit, { strokes, made = [] }, decisions = drawing.decisions ?? []) {
     if (sheet !== this.#session.sheet) return false;
     const edits = [...(sheet.corrections?.edits ?? []), edit];
-    this.#session.put(withCorrections(sheet, { strokes, pieces, decisions, edits }));
+    const kept = new Set(strokes);
+    const changed = [...made, ...drawing.strokes.filter((stroke) => !kept.has(stroke))];
+    const edited = [...editedBy(sheet.corrections), [...new Set(changed.flatMap(({ sources }) => sources))]];
+    this.#session.put(withCorrections(sheet, { strokes, pieces, decisions, edits, edited }));
     this.#select(made.at(-1));
     return true;
   }

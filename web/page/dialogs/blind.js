@@ -1,8 +1,8 @@
 // The blind test: the tracer gets only a picture of the handwriting, and its guess is replayed beside the pen.
 import { request } from "../../engine/client.js";
-import { boxOf, inPairs } from "../../pen/strokes.js";
+import { asRecorded, boxOf } from "../../pen/strokes.js";
 import { Brush } from "../brush.js";
-import { boxAroundBoxes, Camera, widened } from "../camera.js";
+import { boxAroundBoxes, Camera, clamp, widened } from "../camera.js";
 import { html, icon, iconButton, prefersCalm, setText } from "../dom.js";
 import { readPalette } from "../palette.js";
 import { packStrokes } from "../trace/packing.js";
@@ -75,12 +75,8 @@ function showVerdict(body, written, { guess, matches, forward, inOrder }, signal
   );
   const truths = new Map(matches.map((match, index) => [match, outcomes[index]]));
   const box = boxAroundBoxes(written.map(boxOf));
-  const pen = written.map(({ points, width }) => ({
-    points: inPairs(points),
-    widths: new Array(points.length / 2).fill(width),
-  }));
   const panes = [
-    new Pane("Your pen", pen, (index) => colours[outcomes[index]], box),
+    new Pane("Your pen", asRecorded(written), (index) => colours[outcomes[index]], box),
     new Pane(
       "Upwrite's guess",
       JSON.parse(guess).strokes,
@@ -92,7 +88,7 @@ function showVerdict(body, written, { guess, matches, forward, inOrder }, signal
     (sum, { times }) => sum + (times ? times[times.length - 1] - times[0] : 400),
     0,
   );
-  const seconds = Math.min(Math.max(milliseconds / 1000, REPLAY_SECONDS.least), REPLAY_SECONDS.most);
+  const seconds = clamp(milliseconds / 1000, REPLAY_SECONDS.least, REPLAY_SECONDS.most);
   body.append(
     html("dl", { class: "scores" }, ...scores),
     html("div", { class: "panes" }, ...panes.map(({ element }) => element)),

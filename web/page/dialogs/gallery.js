@@ -1,11 +1,13 @@
 // The stored drawings: open, rename, duplicate and delete them, and back them all up.
-import { readBackup, writeBackup } from "../../storage/backup.js";
+import { writeBackup } from "../../storage/backup.js";
 import { newId } from "../../storage/database.js";
 import { addDrawings, listDrawings, readDrawing } from "../../storage/drawings.js";
+import { readBackup } from "../../storage/restore.js";
 import { updateSummary } from "../controls/summary.js";
 import { counted, html, icon, iconButton, setText, textButton } from "../dom.js";
 import { askForFile, download } from "../files.js";
 import { dismissNotice } from "../notice.js";
+import { mapInTurns } from "../pace.js";
 import { blankSheet, isBlank, shownName } from "../sheets/sheets.js";
 import { showDialog } from "./dialog.js";
 import { drawThumbnail } from "./thumbnail.js";
@@ -17,13 +19,18 @@ import { drawThumbnail } from "./thumbnail.js";
 
 const LONGEST_NAME = 200;
 
+// Made once, as making one takes far longer than using it.
+const [TIME, DAY, MONTH] = /** @type {const} */ ([
+  { timeStyle: "short" },
+  { month: "short", day: "numeric" },
+  { month: "short", year: "numeric" },
+]).map((parts) => new Intl.DateTimeFormat(undefined, parts));
+
 /** The time for today, the day for this year, and otherwise the month. @param {Date} date */
 function when(date) {
   const now = new Date();
-  if (date.toDateString() === now.toDateString())
-    return date.toLocaleTimeString(undefined, { timeStyle: "short" });
-  const rest = date.getFullYear() === now.getFullYear() ? "day" : "year";
-  return date.toLocaleDateString(undefined, { month: "short", [rest]: "numeric" });
+  if (date.toDateString() === now.toDateString()) return TIME.format(date);
+  return (date.getFullYear() === now.getFullYear() ? DAY : MONTH).format(date);
 }
 
 export class Gallery {
@@ -105,7 +112,7 @@ export class Gallery {
   async #refresh() {
     const { dialog } = this.#window;
     const headers = await listDrawings();
-    const cards = headers.map((header) => {
+    const cards = await mapInTurns(headers, (header) => {
       const key = `${header.id} ${header.revision}`;
       const card = this.#cards.get(key) ?? this.#card(header);
       this.#cards.set(key, card);
@@ -114,10 +121,11 @@ export class Gallery {
     });
     const wanted = new Set(/** @type {Element[]} */ (cards));
     for (const card of [...this.#list.children]) if (!wanted.has(card)) card.remove();
-    for (const [index, card] of cards.entries()) {
-      if (this.#list.children[index] !== card)
-        this.#list.insertBefore(card, this.#list.children[index] ?? null);
-    }
+    let next = this.#list.firstElementChild;
+    await mapInTurns(cards, (card) => {
+      if (card === next) next = card.nextElementSibling;
+      else this.#list.insertBefore(card, next);
+    });
     this.#empty.hidden = headers.length > 0;
     this.#backUp.disabled = headers.length === 0 && !this.#keeper.isBehind;
     const hadFocus = dialog.contains(document.activeElement) && document.activeElement !== this.#undoButton;

@@ -6,14 +6,16 @@ import { bundleOf, headerOf } from "../sheets/records.js";
 import { fileSheet, newHome } from "../sheets/sheets.js";
 import { showDialog } from "./dialog.js";
 
+/** @import { FileSheet } from "../sheets/sheets.js" */
 /** @import { Session } from "../trace/session.js" */
 
 /**
  * @param {Session} session
- * @param {File} file
+ * @param {FileSheet} sheet Of the whole file.
  * @param {number} count
  */
-export function choosePages(session, file, count) {
+export function choosePages(session, sheet, count) {
+  const { file } = sheet;
   const input = html("input", {
     type: "text",
     value: `1-${count}`,
@@ -37,6 +39,7 @@ export function choosePages(session, file, count) {
     if (!pages) return setText(note, `Give page numbers from 1 to ${count}, such as 2, or 1-${count}.`);
     dialog.close();
     openPages(session, file, pages);
+    if (sheet.home.stored) session.withdraw(sheet); // its tab had closed before the pages were counted
   };
 }
 

@@ -10,6 +10,7 @@
  * @property {number[][]} pieces The numbers of the pen strokes that these stand for, piece by piece.
  * @property {Decision[]} decisions
  * @property {string[]} edits What was done, in order.
+ * @property {number[][]} [edited] The sources that each edit changed. Early releases did not record them.
  */
 
 const DOUBTFUL = 0.75; // a join that is less likely than this to be right gets a mark
@@ -25,8 +26,12 @@ export function markedDoubts(decisions) {
   return doubts.filter((doubt) => worst.has(doubt));
 }
 
+/** For each edit, the sources that it is known to have changed. @param {Corrections} [corrections] */
+export const editedBy = (corrections) =>
+  corrections?.edits.map((_, index) => corrections.edited?.[index] ?? []) ?? [];
+
 /**
- * A piece that loses a pen stroke must be traced again, and so must any that it was joined to.
+ * A piece that loses a pen stroke must be traced again, and so must any that it was joined to. Their edits go.
  * @param {Corrections} corrections
  * @param {Set<number>} erased
  * @returns {Corrections | undefined}
@@ -43,11 +48,16 @@ export function withoutErased(corrections, erased) {
       spoilt.add(source);
   }
   const pieces = corrections.pieces.filter(([first]) => !spoilt.has(first));
-  if (pieces.length === 0) return undefined;
+  const edited = editedBy(corrections);
+  const stands = (/** @type {unknown} */ _, /** @type {number} */ index) =>
+    edited[index].length === 0 || !edited[index].every((source) => spoilt.has(source));
+  const edits = corrections.edits.filter(stands);
+  if (pieces.length === 0 || edits.length === 0) return undefined;
   const gone = corrections.strokes.filter(isSpoilt);
   return {
-    ...corrections,
     pieces,
+    edits,
+    edited: edited.filter(stands),
     strokes: corrections.strokes.filter((stroke) => !isSpoilt(stroke)),
     decisions: awayFrom(corrections.decisions, gone),
   };
@@ -66,11 +76,23 @@ export const awayFrom = (decisions, strokes) =>
       ),
   );
 
-/** A correction changes few strokes, and a page of them takes long to write out. @type {WeakMap<Stroke, string>} */
+/** A change touches few strokes, and a page of them takes long to write out. @type {WeakMap<Stroke, string>} */
 const texts = new WeakMap();
 
-/** @param {Corrections} corrections */
-export function correctionsAsText({ strokes, ...rest }) {
-  for (const stroke of strokes) if (!texts.has(stroke)) texts.set(stroke, JSON.stringify(stroke));
-  return `{"strokes":[${strokes.map((stroke) => texts.get(stroke))}],${JSON.stringify(rest).slice(1)}`;
+/** @param {TracedStroke} stroke */
+export function strokeAsText(stroke) {
+  const text = texts.get(stroke) ?? JSON.stringify(stroke);
+  texts.set(stroke, text);
+  return text;
 }
+
+/** @type {(text: string) => TracedStroke} */
+export function strokeFrom(text) {
+  const stroke = JSON.parse(text);
+  texts.set(stroke, text);
+  return stroke;
+}
+
+/** @param {Corrections} corrections */
+export const correctionsAsText = ({ strokes, ...rest }) =>
+  `{"strokes":[${strokes.map(strokeAsText)}],${JSON.stringify(rest).slice(1)}`;

@@ -1,8 +1,12 @@
 // Stores each sheet as soon as it is on the paper, and holds on to any that could not be stored.
+
+import { boxOf } from "../../pen/strokes.js";
 import { newId, PREFIX } from "../../storage/database.js";
 import * as drawings from "../../storage/drawings.js";
+import { mapInTurns } from "../pace.js";
+import { strokeFrom } from "./corrections.js";
 import { bundleOf, changeOf, sheetOf } from "./records.js";
-import { isUnused, shownName } from "./sheets.js";
+import { blankSheet, isUnused, shownName } from "./sheets.js";
 
 /** @import { Home, Sheet } from "./sheets.js" */
 /**
@@ -52,8 +56,12 @@ export class Keeper {
   async load(id) {
     await this.#queue;
     const bundle = await drawings.readDrawing(id);
-    const home = this.#homesOf(id).find((home) => home.stored?.revision === bundle?.header.revision);
-    return (home && (this.#unsaved.get(home) ?? home.stored?.sheet)) ?? (bundle && sheetOf(bundle));
+    if (!bundle) return undefined;
+    const home = this.#homesOf(id).find((home) => home.stored?.revision === bundle.header.revision);
+    if (home) return this.#unsaved.get(home) ?? home.stored?.sheet;
+    const trace = await drawings.readTrace(id);
+    await mapInTurns(bundle.strokes, boxOf); // the first showing needs them all
+    return sheetOf(bundle, trace && { ...trace, strokes: await mapInTurns(trace.strokes, strokeFrom) });
   }
 
   /** The drawing as another tab has since left it, if one has. @param {Home} home */
@@ -69,6 +77,21 @@ export class Keeper {
     this.#homes.add(sheet.home);
     this.#unsaved.set(sheet.home, sheet);
     this.flush();
+  }
+
+  /** Its drawing leaves storage, as one that was never made. @param {Sheet} sheet */
+  discard({ home }) {
+    this.#unsaved.set(home, { ...blankSheet(), home });
+    this.flush();
+  }
+
+  /**
+   * A failure costs only a new trace, so it is not reported.
+   * @param {Home} home
+   * @param {drawings.KeptTrace} trace
+   */
+  keepTrace(home, trace) {
+    this.#queue = this.#queue.then(() => home.stored && drawings.saveTrace(home.id, trace).catch(() => {}));
   }
 
   /** Resolves once all that can be stored is. */

@@ -6,8 +6,8 @@ import { withoutErased } from "./corrections.js";
 
 /** @import { Point } from "../../engine/types.js" */
 /** @import { PenStroke } from "../../pen/strokes.js" */
-/** @import { KeptStroke } from "../../storage/drawings.js" */
-/** @import { Corrections } from "./corrections.js" */
+/** @import { KeptStroke, KeptTrace } from "../../storage/drawings.js" */
+/** @import { Corrections, TracedStroke } from "./corrections.js" */
 /**
  * The drawing that a run of sheets belongs to. Unlike them it changes, and undo does not reach it.
  * @typedef {object} Home
@@ -16,6 +16,7 @@ import { withoutErased } from "./corrections.js";
  * @property {number} created
  * @property {Camera} camera How it was last looked at.
  * @property {{ sheet: Sheet, revision: string }} [stored]
+ * @property {Omit<KeptTrace, "strokes"> & { strokes: TracedStroke[] }} [trace] As it was stored, until the session takes it up.
  *
  * @typedef {{ home: Home, rightToLeft: boolean, corrections?: Corrections }} AnySheet
  * @typedef {AnySheet & { kind: "pen", strokes: KeptStroke[], width: number, height: number, guides: string,

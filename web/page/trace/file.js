@@ -1,6 +1,6 @@
 // Traces an opened file, or the part of it that the user framed.
 import { packed, request } from "../../engine/client.js";
-import { trace } from "../../upwrite.js";
+import { trace, UpwriteError } from "../../upwrite.js";
 
 /** @import { Drawing, JobOptions, Layer, PixelInput, Point } from "../../engine/types.js" */
 /** @import { TracedStroke } from "../sheets/corrections.js" */
@@ -65,6 +65,9 @@ export async function traceFile(sheet, { onPicture, ...options }) {
   return { sheet, layers, drawing: { ...drawing, strokes } };
 }
 
+/** Whether the input is at fault, so that trying again cannot help. @param {unknown} error */
+export const isRefusal = (error) => error instanceof UpwriteError && error.code === "input";
+
 /** Whether two sheets give the same trace. @type {(a: FileSheet, b: Sheet) => boolean} */
 export const traceAlike = (a, b) =>
   b.kind === "file" &&
@@ -85,7 +88,7 @@ export function fileResult(sheet, { layers, drawing }) {
     sheet,
     parts: [layers],
     pending: new Set(),
-    untraced: [],
+    unlayered: [],
     unordered: [],
     pieces: [],
     drawing,

@@ -1,38 +1,89 @@
-// Handwriting is traced a piece at a time, a piece being strokes of one pen that touch. A piece is remembered
-// for as long as its strokes are, so a lift, a rub or an undo costs only the pieces that it changed.
+// Handwriting is traced in pieces, a piece being strokes of one pen that touch. A piece is remembered for as long
+// as its strokes are, so a lift, a rub or an undo costs only the pieces that it changed. Pieces that are traced
+// together share their layers, which are made again when one of them changes.
 import { request } from "../../engine/client.js";
 import { BLACK, boxOf } from "../../pen/strokes.js";
 import { boxAroundBoxes } from "../camera.js";
+import { strokeAsText } from "../sheets/corrections.js";
 import { packStrokes } from "./packing.js";
 
 /** @import { Drawing, JobOptions, Layer } from "../../engine/types.js" */
-/** @import { KeptStroke } from "../../storage/drawings.js" */
+/** @import { KeptStroke, KeptTrace } from "../../storage/drawings.js" */
 /** @import { Decision, TracedStroke } from "../sheets/corrections.js" */
-/** @import { PenSheet } from "../sheets/sheets.js" */
+/** @import { Home, PenSheet } from "../sheets/sheets.js" */
 /** @import { Result } from "./session.js" */
-/** @typedef {{ members: KeptStroke[], layers: Layer[], strokes: TracedStroke[], decisions: Decision[] }} Piece */
+/**
+ * @typedef {{ layers: Layer[], size: number }} Batch `size` counts its pieces.
+ * @typedef {{ members: KeptStroke[], strokes: TracedStroke[], decisions: Decision[], batch?: Batch }} Piece
+ */
+
+// The site's folder is named by its contents. Another release may trace differently, so it does so afresh.
+const RELEASE = import.meta.url;
 
 export class Pieces {
   /** For each direction of writing, the piece that a stroke was last traced in. @type {WeakMap<KeptStroke, Piece>[]} */
   #known = [new WeakMap(), new WeakMap()];
-  /** The strokes that were last put in reading order, and their places. @type {Map<TracedStroke, number>} */
-  #turns = new Map();
+  /** The strokes that were last put in reading order, and their places. @type {WeakMap<Home, Map<TracedStroke, number>>} */
+  #turns = new WeakMap();
 
   /**
    * @param {PenSheet} sheet
-   * @param {KeptStroke[]} members
+   * @param {KeptStroke[][]} groups The members of each piece of a batch.
    * @param {Layer[]} layers
    * @param {Drawing} drawing
+   * @param {ArrayLike<number>} homes The piece of each stroke, and then of each decision; the first by default.
    */
-  learn(sheet, members, layers, { strokes, decisions = [] }) {
-    const [{ number, colour }] = members;
-    const tagged = strokes.map((stroke) => ({
-      ...stroke,
-      ...(colour !== BLACK && { colour }),
-      sources: [number],
-    }));
-    const piece = { members, layers, strokes: tagged, decisions };
-    for (const member of members) this.#known[Number(sheet.rightToLeft)].set(member, piece);
+  learn(sheet, groups, layers, { strokes, decisions = [] }, homes = []) {
+    const batch = { layers, size: groups.length };
+    /** @type {Piece[]} */
+    const pieces = groups.map((members) => ({ members, strokes: [], decisions: [], batch }));
+    for (const [index, stroke] of strokes.entries()) {
+      const piece = pieces[homes[index] ?? 0];
+      const [{ number, colour }] = piece.members;
+      piece.strokes.push({ ...stroke, ...(colour !== BLACK && { colour }), sources: [number] });
+      strokeAsText(piece.strokes[piece.strokes.length - 1]); // now, so that storing a page of them is quick
+    }
+    for (const [index, decision] of decisions.entries())
+      pieces[homes[strokes.length + index] ?? 0].decisions.push(decision);
+    const known = this.#known[Number(sheet.rightToLeft)];
+    for (const piece of pieces) {
+      const { members } = piece;
+      const old = known.get(members[0]);
+      // One that lacked only its layers keeps the strokes that the user has seen.
+      const isSame = members.every((member, i) => old?.members[i] === member && known.get(member) === old);
+      if (isSame && old?.members.length === members.length) old.batch = batch;
+      else for (const member of members) known.set(member, piece);
+    }
+  }
+
+  /**
+   * What there is to store of a sheet that is traced and in order. Corrections are stored as themselves.
+   * @param {PenSheet} sheet
+   * @returns {KeptTrace}
+   */
+  recordOf(sheet) {
+    const { fresh, strokes } = this.#survey(sheet);
+    const pieces = fresh.map(({ members, decisions }) => ({ numbers: numbersOf(members), decisions }));
+    return { release: RELEASE, rightToLeft: sheet.rightToLeft, pieces, strokes: strokes.map(strokeAsText) };
+  }
+
+  /** Take up a stored trace, for those of its pieces that are still on the sheet. @param {PenSheet} sheet */
+  recall({ home, strokes: written }) {
+    const { trace } = home;
+    home.trace = undefined;
+    if (trace?.release !== RELEASE) return;
+    const byNumber = new Map(written.map((stroke) => [stroke.number, stroke]));
+    /** @type {Map<number, Piece>} */
+    const bySource = new Map();
+    for (const { numbers, decisions } of trace.pieces) {
+      const piece = { members: numbers.flatMap((n) => byNumber.get(n) ?? []), strokes: [], decisions };
+      if (piece.members.length < numbers.length) continue;
+      bySource.set(numbers[0], piece);
+      for (const member of piece.members) this.#known[Number(trace.rightToLeft)].set(member, piece);
+    }
+    const { strokes } = trace;
+    for (const stroke of strokes) bySource.get(stroke.sources[0])?.strokes.push(stroke);
+    this.#turns.set(home, new Map(strokes.map((stroke, turn) => [stroke, turn])));
   }
 
   /**
@@ -42,27 +93,18 @@ export class Pieces {
    */
   resultOf(sheet) {
     const { corrections } = sheet;
-    const { pieces, untraced, isCorrected } = this.#survey(sheet);
-    const fresh = pieces.filter(({ members }) => !isCorrected(members[0]));
-    const strokes = fresh.flatMap((piece) => piece.strokes);
-    const last = this.#turns.size;
-    if (fresh.length > 1) strokes.sort((a, b) => (this.#turns.get(a) ?? last) - (this.#turns.get(b) ?? last));
-    const pending = new Set(untraced.filter((stroke) => !isCorrected(stroke)));
+    const { pieces, fresh, strokes, isOrdered, untraced, isCorrected } = this.#survey(sheet);
+    const batches = countsOf(pieces.flatMap(({ batch }) => batch ?? []));
+    const stale = pieces.filter(({ batch }) => !batch || batches.get(batch) !== batch.size);
     const paper = { x: 0, y: 0, width: sheet.width, height: sheet.height };
     const { x, y, width, height } = boxAroundBoxes([paper, ...sheet.strokes.map(boxOf)]);
     return {
       sheet,
-      parts: pieces.map(({ layers }) => layers),
-      pending,
-      untraced,
-      unordered:
-        fresh.length > 1 && (strokes.length !== last || strokes.some((one) => !this.#turns.has(one)))
-          ? strokes
-          : [],
-      pieces: [
-        ...(corrections?.pieces ?? []),
-        ...fresh.map(({ members }) => members.map(({ number }) => number)),
-      ],
+      parts: Array.from(batches.keys(), ({ layers }) => layers),
+      pending: new Set(untraced.filter((stroke) => !isCorrected(stroke))),
+      unlayered: [...untraced.filter(isCorrected), ...stale.flatMap(({ members }) => members)],
+      unordered: isOrdered ? [] : strokes,
+      pieces: [...(corrections?.pieces ?? []), ...fresh.map(({ members }) => numbersOf(members))],
       drawing: {
         format: "upwrite",
         version: 1,
@@ -79,12 +121,13 @@ export class Pieces {
   /**
    * Trace the pieces of some strokes, the newest first.
    * @param {PenSheet} sheet
-   * @param {KeptStroke[]} untraced
-   * @param {JobOptions & { onPiece: (strokes: number) => void }} options
+   * @param {Set<KeptStroke>} wanted
+   * @param {JobOptions & { onBatch: (strokes: number) => void }} options
    */
-  async trace(sheet, untraced, { onPiece, ...options }) {
+  async trace(sheet, wanted, { onBatch, ...options }) {
+    options.signal?.throwIfAborted();
     const corrected = new Set(sheet.corrections?.pieces.flat());
-    const [numbers, wanted] = [new Map(), new Set(untraced)];
+    const numbers = new Map();
     // What is written over corrected ink must leave it alone, so it counts as another pen's.
     const pens = Uint32Array.from(sheet.strokes, ({ colour, width, number }) => {
       const pen = `${colour} ${width} ${corrected.has(number)}`;
@@ -100,11 +143,13 @@ export class Pieces {
     };
     await request("pen.trace_pieces", args, {
       ...options,
-      onMessage: ({ members, layers, drawing }) => {
-        if (!members) return;
-        const strokes = Array.from(members, (/** @type {number} */ index) => sheet.strokes[index]);
-        this.learn(sheet, strokes, layers, JSON.parse(drawing));
-        onPiece(members.length);
+      onMessage: (
+        /** @type {{ pieces?: number[][], homes: Uint32Array, layers: Layer[], drawing: string }} */ batch,
+      ) => {
+        if (!batch.pieces) return;
+        const groups = batch.pieces.map((members) => members.map((index) => sheet.strokes[index]));
+        this.learn(sheet, groups, batch.layers, JSON.parse(batch.drawing), batch.homes);
+        onBatch(groups.flat().length);
       },
     });
   }
@@ -115,10 +160,11 @@ export class Pieces {
    * @param {JobOptions} options
    */
   async order(sheet, strokes, options) {
+    options.signal?.throwIfAborted();
     const args = { strokes: packStrokes(strokes), right_to_left: sheet.rightToLeft };
     /** @type {number[]} */
     const order = await request("pen.reading_order", args, options);
-    this.#turns = new Map(order.map((index, turn) => [strokes[index], turn]));
+    this.#turns.set(sheet.home, new Map(order.map((index, turn) => [strokes[index], turn])));
   }
 
   /** @param {PenSheet} sheet */
@@ -126,16 +172,33 @@ export class Pieces {
     const known = this.#known[Number(sheet.rightToLeft)];
     const corrected = new Set(sheet.corrections?.pieces.flat());
     const isCorrected = (/** @type {KeptStroke} */ { number }) => corrected.has(number);
-    /** How many of each piece's strokes are on the sheet, and still its own. @type {Map<Piece, number>} */
-    const counts = new Map();
-    for (const stroke of sheet.strokes) {
-      const piece = known.get(stroke);
-      if (piece && isCorrected(stroke) === isCorrected(piece.members[0]))
-        counts.set(piece, (counts.get(piece) ?? 0) + 1);
-    }
+    // How many of each piece's strokes are on the sheet, and still its own.
+    const counts = countsOf(
+      sheet.strokes.flatMap((stroke) => {
+        const piece = known.get(stroke);
+        return piece && isCorrected(stroke) === isCorrected(piece.members[0]) ? piece : [];
+      }),
+    );
     const isWhole = (/** @type {Piece | undefined} */ piece) =>
       piece && counts.get(piece) === piece.members.length;
+    const pieces = [...counts.keys()].filter(isWhole);
+    const fresh = pieces.filter(({ members }) => !isCorrected(members[0]));
+    const strokes = fresh.flatMap((piece) => piece.strokes);
+    const turns = this.#turns.get(sheet.home) ?? new Map();
+    if (fresh.length > 1) strokes.sort((a, b) => (turns.get(a) ?? turns.size) - (turns.get(b) ?? turns.size));
+    const isOrdered =
+      fresh.length < 2 || (strokes.length === turns.size && strokes.every((stroke) => turns.has(stroke)));
     const untraced = sheet.strokes.filter((stroke) => !isWhole(known.get(stroke)));
-    return { pieces: [...counts.keys()].filter(isWhole), untraced, isCorrected };
+    return { pieces, fresh, strokes, isOrdered, untraced, isCorrected };
   }
+}
+
+/** @param {KeptStroke[]} strokes */
+const numbersOf = (strokes) => strokes.map(({ number }) => number);
+
+/** @type {<T>(things: T[]) => Map<T, number>} */
+function countsOf(things) {
+  const counts = new Map();
+  for (const thing of things) counts.set(thing, (counts.get(thing) ?? 0) + 1);
+  return counts;
 }

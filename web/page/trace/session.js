@@ -1,10 +1,10 @@
 // Keeps the current sheet traced and stored. Knows nothing of the page: it reports through its listener.
 import { preload } from "../../upwrite.js";
 import { blankSheet, SheetHistory } from "../sheets/sheets.js";
-import { fileResult, traceAlike, traceFile } from "./file.js";
+import { fileResult, isRefusal, traceAlike, traceFile } from "./file.js";
 import { Pieces } from "./pieces.js";
 
-/** @import { Drawing, Layer, Progress } from "../../engine/types.js" */
+/** @import { Drawing, JobOptions, Layer, Progress } from "../../engine/types.js" */
 /** @import { KeptStroke } from "../../storage/drawings.js" */
 /** @import { TracedStroke } from "../sheets/corrections.js" */
 /** @import { Keeper } from "../sheets/keeper.js" */
@@ -14,23 +14,27 @@ import { Pieces } from "./pieces.js";
  * @typedef {object} Result
  * @property {Sheet} sheet
  * @property {Omit<Drawing, "strokes"> & { strokes: TracedStroke[] }} drawing With the sheet's corrections.
- * @property {Layer[][]} parts The states of each part that was traced alone.
- * @property {number[][]} pieces The numbers of the pen strokes in each.
- * @property {KeptStroke[]} untraced Pen strokes that are in no part yet.
- * @property {Set<KeptStroke>} pending Those of them that the drawing lacks; the rest have corrections.
+ * @property {Layer[][]} parts The states of each batch of ink that was traced.
+ * @property {number[][]} pieces The numbers of the pen strokes in each piece.
+ * @property {Set<KeptStroke>} pending Pen strokes that the drawing lacks.
+ * @property {KeptStroke[]} unlayered Those that it has, but whose states are missing or out of date.
  * @property {TracedStroke[]} unordered The strokes that have yet to be put in reading order.
  *
  * @typedef {object} Listener
  * @property {() => void} onChange The sheet, its picture or its result is new.
  * @property {() => void} onActivity Work began, went on or ended.
  * @property {(error: Error, retry: () => void) => void} onError
+ * @property {(error: Error, sheet: FileSheet, retry: () => void) => void} onRefusal A file gave no strokes.
  * @property {() => boolean} isWriting
+ * @property {() => boolean} showsLayers
  */
 
 const SHOW_MILLISECONDS = 400; // between showings of a long trace's pieces
 // Ordering cannot be interrupted, and with more strokes than this would hold up the next lift. It waits for a pause.
 const QUICKLY_ORDERED = 60;
 const PAUSE_MILLISECONDS = 1500;
+// Only a picture may be larger, and that is stored once it is decoded. Anything else must not be read whole.
+const STORED_UNREAD_BYTES = 200e6;
 
 export class Session {
   /** As much as is known of the sheet's strokes. @type {Result | undefined} */
@@ -41,6 +45,8 @@ export class Session {
   tracing;
   /** Set while Python loads ahead of any trace. @type {Progress | undefined} */
   preloading;
+  /** How far the layers have got, while they are made for strokes that are shown already. @type {number | undefined} */
+  layering;
   history = new SheetHistory(blankSheet());
   pieces = new Pieces();
 
@@ -122,7 +128,7 @@ export class Session {
   step(direction) {
     const left = this.sheet;
     // Other drawings stay in the gallery when undo leaves them, but one whose only stroke is undone is gone.
-    if (direction < 0 && this.#beginnings.has(left)) this.#keeper.keep({ ...blankSheet(), home: left.home });
+    if (direction < 0 && this.#beginnings.has(left)) this.#keeper.discard(left);
     this.history.step(direction);
     this.#keepAndShow();
   }
@@ -133,18 +139,27 @@ export class Session {
     this.#keepAndShow();
   }
 
-  /**
-   * The file takes the paper only once it proves readable.
-   * @param {FileSheet} sheet
-   * @param {(error: Error) => void} onRefusal
-   */
-  open(sheet, onRefusal) {
+  /** Take a drawing that is off the paper out of storage, and out of undo. @param {Sheet} sheet */
+  withdraw(sheet) {
+    this.#keeper.discard(sheet);
+    this.history.forget(sheet.home.id);
+  }
+
+  /** The file is stored at once, but takes the paper only when it proves readable. @param {FileSheet} sheet */
+  open(sheet) {
+    if (sheet.file.size <= STORED_UNREAD_BYTES) this.#keeper.keep(sheet);
+    this.#runFile(sheet);
+  }
+
+  /** @param {FileSheet} sheet */
+  #runFile(sheet) {
     this.#run(
       (signal) => this.#traceFile(sheet, signal),
       (error) => {
-        if (sheet === this.sheet) return this.#listener.onError(error, () => this.#show());
-        onRefusal(error);
-        this.#show(); // it may have interrupted the trace of what stays on the paper
+        if (sheet === this.sheet) return this.#listener.onRefusal(error, sheet, () => this.#show());
+        if (isRefusal(error)) this.withdraw(sheet);
+        this.#listener.onRefusal(error, sheet, () => this.open(sheet));
+        this.#keepAndShow(); // it may have interrupted the trace of what stays on the paper
       },
     );
   }
@@ -158,6 +173,7 @@ export class Session {
     const [sheet, known] = [this.sheet, this.#fileTrace];
     if (sheet.kind === "pen") {
       this.picture = this.#fileTrace = undefined;
+      this.pieces.recall(sheet);
       this.result = this.pieces.resultOf(sheet);
       this.#run((signal) => this.#tracePen(sheet, signal));
     } else if (known && traceAlike(known.sheet, sheet)) {
@@ -165,7 +181,7 @@ export class Session {
       this.#run(async () => {});
     } else {
       this.picture = this.result = this.#fileTrace = undefined;
-      this.#run((signal) => this.#traceFile(sheet, signal));
+      this.#runFile(sheet);
     }
     this.#listener.onChange();
   }
@@ -179,7 +195,7 @@ export class Session {
     this.#running.abort();
     this.#running = new AbortController();
     const { signal } = this.#running;
-    this.tracing = undefined;
+    this.tracing = this.layering = undefined;
     this.#work = work(signal).catch((error) => {
       if (signal.aborted) return;
       this.#setTracing(undefined);
@@ -192,45 +208,93 @@ export class Session {
    * @param {AbortSignal} signal
    */
   async #tracePen(sheet, signal) {
-    const options = { signal, onProgress: (/** @type {Progress} */ progress) => this.#setTracing(progress) };
-    const untraced = this.result?.untraced ?? [];
-    let [traced, shown, shownAt] = [0, 0, -Infinity];
-    const show = () => {
-      [this.result, shown, shownAt] = [this.pieces.resultOf(sheet), traced, performance.now()];
-      const { length } = this.result.untraced;
-      this.tracing = length > 0 ? { stage: "strokes", progress: 1 - length / untraced.length } : undefined;
-      this.#listener.onChange();
-    };
-    if (untraced.length > 0) {
+    const { pending } = /** @type {Result} */ (this.result);
+    if (pending.size > 0) {
       this.#setTracing(this.preloading ?? { stage: "ink", progress: 0 });
-      const onPiece = (/** @type {number} */ strokes) => {
-        traced += strokes;
-        if (performance.now() - shownAt > SHOW_MILLISECONDS) show();
+      const options = {
+        signal,
+        onProgress: (/** @type {Progress} */ progress) => this.#setTracing(progress),
       };
-      await this.pieces.trace(sheet, untraced, { ...options, onPiece });
-      signal.throwIfAborted();
-      if (shown < traced) show();
+      await this.#tracePieces(sheet, pending, options, (progress) => {
+        this.tracing = progress === undefined ? undefined : { stage: "strokes", progress };
+      });
     }
-    const unordered = this.result?.unordered ?? [];
-    if (unordered.length === 0) return;
-    if (unordered.length > QUICKLY_ORDERED) await this.#pause(signal);
-    await this.pieces.order(sheet, unordered, { signal });
-    signal.throwIfAborted();
-    show();
+    const { unlayered, unordered } = /** @type {Result} */ (this.result);
+    if (unlayered.length > 0) {
+      // Layers that are out of sight must not hold up the next lift.
+      const waits = pending.size > 0 && !this.#listener.showsLayers();
+      this.#addLayers(sheet, new Set(unlayered), waits, signal);
+    }
+    if (unordered.length > 0) {
+      const hurried = new Promise((resolve) => {
+        this.#hurry.wake = () => resolve(undefined);
+      });
+      if (unordered.length > QUICKLY_ORDERED && !this.#hurry.wanted)
+        await Promise.race([this.#pause(signal), hurried]);
+      await this.pieces.order(sheet, unordered, { signal });
+      signal.throwIfAborted();
+      this.#showPieces(sheet);
+    }
+    if (pending.size + unordered.length > 0) this.#keeper.keepTrace(sheet.home, this.pieces.recordOf(sheet));
+  }
+
+  /**
+   * Nothing waits for the layers, and the strokes do not need them.
+   * @param {PenSheet} sheet
+   * @param {Set<KeptStroke>} strokes
+   * @param {boolean} waits For a pause in the writing.
+   * @param {AbortSignal} signal
+   */
+  async #addLayers(sheet, strokes, waits, signal) {
+    this.layering = 0;
+    this.#listener.onActivity();
+    try {
+      if (waits) await this.#pause(signal);
+      await this.#tracePieces(sheet, strokes, { signal }, (progress) => {
+        this.layering = progress;
+      });
+      await this.#work;
+      // Pieces that a correction had kept apart may have become one.
+      if (!signal.aborted && this.result?.unordered.length) this.#show();
+    } catch (error) {
+      if (signal.aborted) return;
+      this.layering = undefined;
+      this.#listener.onActivity();
+      this.#listener.onError(/** @type {Error} */ (error), () => this.#show());
+    }
+  }
+
+  /**
+   * @param {PenSheet} sheet
+   * @param {Set<KeptStroke>} strokes
+   * @param {JobOptions} options
+   * @param {(progress: number | undefined) => void} note Called before each showing, and last with nothing.
+   */
+  async #tracePieces(sheet, strokes, options, note) {
+    let [traced, shownAt] = [0, -Infinity];
+    const onBatch = (/** @type {number} */ count) => {
+      traced += count;
+      if (traced >= strokes.size || performance.now() - shownAt < SHOW_MILLISECONDS) return;
+      shownAt = performance.now();
+      note(traced / strokes.size);
+      this.#showPieces(sheet);
+    };
+    await this.pieces.trace(sheet, strokes, { ...options, onBatch });
+    options.signal?.throwIfAborted();
+    note(undefined);
+    this.#showPieces(sheet);
+  }
+
+  /** @param {PenSheet} sheet */
+  #showPieces(sheet) {
+    this.result = this.pieces.resultOf(sheet);
+    this.#listener.onChange();
   }
 
   /** @param {AbortSignal} signal */
   async #pause(signal) {
-    for (
-      let paused = false;
-      !(paused || this.#hurry.wanted || signal.aborted);
-      paused = !this.#listener.isWriting()
-    ) {
-      await new Promise((resolve) => {
-        this.#hurry.wake = () => resolve(undefined);
-        setTimeout(resolve, PAUSE_MILLISECONDS);
-      });
-    }
+    do await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
+    while (this.#listener.isWriting() && !signal.aborted);
   }
 
   /**

@@ -2,16 +2,17 @@
 // list is the same item, which lets the scene redraw only the rest.
 import { shownColour } from "../../pen/ink.js";
 import { boxOf } from "../../pen/strokes.js";
-import { drawChunks, drawEllipses, drawNet } from "./overlays.js";
+import { chunkPasses, DETAIL_PIXELS, ellipsePasses, netPasses } from "./overlays.js";
 import { boxOfTraced, drawStroke, penAt } from "./replay.js";
 import { stateAt, statesOf } from "./timeline.js";
 
-/** @import { Layer, Stroke } from "../../engine/types.js" */
+/** @import { InkLayer, Layer, Stroke } from "../../engine/types.js" */
 /** @import { PenStroke } from "../../pen/strokes.js" */
 /** @import { KeptStroke } from "../../storage/drawings.js" */
 /** @import { Brush } from "../brush.js" */
 /** @import { Palette } from "../palette.js" */
 /** @import { Sheet } from "../sheets/sheets.js" */
+/** @import { Pass } from "./overlays.js" */
 /** @import { Item } from "./scene.js" */
 /** @import { Moment } from "./timeline.js" */
 
@@ -24,9 +25,12 @@ const POINT_COSTS = [
   [2, 0.35],
   [Infinity, 2.7],
 ];
+// The same for a shape of a layer: without its details, and with them.
+const [HAIRLINE_COST, SHAPE_COST] = [0.3, 6];
+const SHAPES_PER_ITEM = 1000;
 
 export class Items {
-  /** Each thing's item, and how it looked. @type {WeakMap<object, Item & { look: unknown }>} */
+  /** Each thing's item or items, and how it looked. @type {WeakMap<object, { look: unknown, made: any }>} */
   #made = new WeakMap();
   /** A traced stroke keeps its colour when others come, go or change places. @type {WeakMap<Stroke, number>} */
   #hues = new WeakMap();
@@ -55,7 +59,7 @@ export class Items {
       const { finished } = penAt(strokes, moment.fraction);
       for (let i = 0; i < finished; i++) items.push(this.#traced(strokes[i], sheet));
     } else if (moment && moment.stage !== "ink") {
-      for (const part of moment.result.parts) items.push(this.#layer(part, moment));
+      for (const part of moment.result.parts) for (const item of this.#layer(part, moment)) items.push(item);
     }
     return items;
   }
@@ -87,17 +91,19 @@ export class Items {
   }
 
   /**
+   * @template {Item | Item[]} T
    * @param {object} thing
    * @param {unknown} look
-   * @param {() => Item} make
+   * @param {() => T} make
+   * @returns {T}
    */
   #once(thing, look, make) {
-    let item = this.#made.get(thing);
-    if (!item || item.look !== look) {
-      item = { ...make(), look };
-      this.#made.set(thing, item);
+    let known = this.#made.get(thing);
+    if (!known || known.look !== look) {
+      known = { made: make(), look };
+      this.#made.set(thing, known);
     }
-    return item;
+    return known.made;
   }
 
   /**
@@ -110,7 +116,7 @@ export class Items {
       // What lies faint under its trace need not swell, which saves a third of the work.
       const shown = faint ? { ...stroke, pressures: undefined } : stroke;
       const cost = lineCost((stroke.points.length / 2) * (shown.pressures ? 1.5 : 1), stroke.width);
-      return { box: boxOf(stroke), cost, draw: (brush) => brush.ink(shown, colour) };
+      return { box: boxOf(stroke), cost, draw: (/** @type {Brush} */ brush) => brush.ink(shown, colour) };
     });
   }
 
@@ -130,22 +136,14 @@ export class Items {
     const { state, waits } = stateAt(part, /** @type {"net" | "ellipses" | "chunks"} */ (stage), number);
     const moved = stage !== "net" || waits ? 1 : fraction;
     return this.#once(state, waits ? "waits" : moved, () => {
-      const [[{ origin, width, height, penWidth }], [{ nodes }]] = [
-        statesOf(part, "ink"),
-        statesOf(part, "net"),
-      ];
-      const box = { x: origin[0], y: origin[1], width, height };
-      const draw = (/** @type {Brush} */ brush) => {
-        const [{ camera }, palette] = [brush, this.#palette];
-        const [pen, none] = [penWidth * camera.scale, new Uint32Array()];
-        brush.camera = camera.from(origin);
-        if (state.stage === "net")
-          drawNet(brush, palette, waits ? { ...state, inserted: none, merged: none } : state, pen, moved);
-        if (state.stage === "ellipses") drawEllipses(brush, palette, state, pen);
-        if (state.stage === "chunks") drawChunks(brush, palette, state, pen);
-        brush.camera = camera;
-      };
-      return { box, cost: lineCost(4 * nodes.length, penWidth), draw };
+      const [palette, none] = [this.#palette, new Uint32Array()];
+      const passes =
+        state.stage === "net"
+          ? netPasses(palette, waits ? { ...state, inserted: none, merged: none } : state, moved)
+          : state.stage === "ellipses"
+            ? ellipsePasses(palette, state)
+            : chunkPasses(palette, state);
+      return passes.flatMap((pass) => passItems(pass, statesOf(part, "ink")[0]));
     });
   }
 
@@ -163,6 +161,32 @@ export class Items {
     };
     return this.#once(this, guides, () => ({ cost: () => 500, draw }));
   }
+}
+
+/**
+ * @param {Pass} pass
+ * @param {InkLayer} ink
+ * @returns {Item[]}
+ */
+function passItems({ count, isDetail, style, shape }, { origin, width, height, penWidth }) {
+  const box = { x: origin[0], y: origin[1], width, height };
+  return Array.from({ length: Math.ceil(count / SHAPES_PER_ITEM) }, (_, run) => {
+    const [first, stop] = [run * SHAPES_PER_ITEM, Math.min(count, (run + 1) * SHAPES_PER_ITEM)];
+    const plainCost = isDetail ? 0 : HAIRLINE_COST;
+    return {
+      box,
+      cost: (scale) => (stop - first) * (penWidth * scale < DETAIL_PIXELS ? plainCost : SHAPE_COST),
+      draw(brush) {
+        const { camera } = brush;
+        const pen = penWidth * camera.scale;
+        if (isDetail && pen < DETAIL_PIXELS) return;
+        brush.camera = camera.from(origin);
+        style(brush, pen);
+        for (let index = first; index < stop; index++) shape(brush, index, pen);
+        brush.camera = camera;
+      },
+    };
+  });
 }
 
 /**

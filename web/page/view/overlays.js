@@ -5,92 +5,112 @@ import { clamp } from "../camera.js";
 /** @import { ChunksLayer, EllipsesLayer, NetLayer } from "../../engine/types.js" */
 /** @import { Brush } from "../brush.js" */
 /** @import { Palette } from "../palette.js" */
+/**
+ * Shapes of one look. Any run of them can be drawn alone, so that a page can take several frames.
+ * @typedef {object} Pass
+ * @property {number} count
+ * @property {boolean} [isDetail]
+ * @property {(brush: Brush, pen: number) => void} style
+ * @property {(brush: Brush, index: number, pen: number) => void} shape
+ */
 
 // Under this pen width in pixels, marks would run together, so only lines are drawn.
-const DETAIL_PIXELS = 2.5;
+export const DETAIL_PIXELS = 2.5;
+
+/** @type {(pen: number, pixels: number) => number} */
+const orHairline = (pen, pixels) => (pen < DETAIL_PIXELS ? 0 : pixels);
 
 /**
- * @param {Brush} brush
  * @param {Palette} palette
  * @param {NetLayer} net
- * @param {number} pen
  * @param {number} fraction How far the processors have moved from where they stood before.
+ * @returns {Pass[]}
  */
-export function drawNet(brush, palette, net, pen, fraction) {
-  const { nodes, parents, links } = net;
+export function netPasses(palette, { nodes, parents, links, inserted, merged }, fraction) {
   const eased = fraction * (2 - fraction);
-  const at = fraction === 1 ? nodes : nodes.map((end, i) => parents[i] + (end - parents[i]) * eased);
-
-  brush.outline(palette.processor, pen < DETAIL_PIXELS ? 0 : clamp(pen / 6, 1, 2.5));
-  for (let i = 0; i < links.length; i += 2) {
-    const a = 2 * links[i];
-    const b = 2 * links[i + 1];
-    brush.line(at[a], at[a + 1], at[b], at[b + 1]);
-  }
-  if (pen < DETAIL_PIXELS) return;
-
-  const radius = clamp(pen * 0.3, 1.7, 6);
-  brush.fill(palette.processor);
-  for (let i = 0; i < at.length; i += 2) brush.ellipse(at[i], at[i + 1], radius);
-  brush.fill(palette.inserted);
-  for (const i of net.inserted) brush.ellipse(at[2 * i], at[2 * i + 1], radius * (1.6 - 0.45 * eased));
-  // A ring, so that the two events differ by more than colour.
-  brush.outline(palette.merged, 1.5);
-  for (const i of net.merged) brush.ellipse(at[2 * i], at[2 * i + 1], radius * (2.6 - 0.8 * eased));
+  const at = (/** @type {number} */ i) => parents[i] + (nodes[i] - parents[i]) * eased;
+  /** @type {(chosen: Uint32Array | undefined, size: number, style: Pass["style"]) => Pass} */
+  const marks = (chosen, size, style) => ({
+    count: chosen?.length ?? nodes.length / 2,
+    isDetail: true,
+    style,
+    shape(brush, index, pen) {
+      const i = 2 * (chosen?.[index] ?? index);
+      brush.ellipse(at(i), at(i + 1), size * clamp(pen * 0.3, 1.7, 6));
+    },
+  });
+  return [
+    {
+      count: links.length / 2,
+      style: (brush, pen) => brush.outline(palette.processor, orHairline(pen, clamp(pen / 6, 1, 2.5))),
+      shape(brush, index) {
+        const a = 2 * links[2 * index];
+        const b = 2 * links[2 * index + 1];
+        brush.line(at(a), at(a + 1), at(b), at(b + 1));
+      },
+    },
+    marks(undefined, 1, (brush) => brush.fill(palette.processor)),
+    marks(inserted, 1.6 - 0.45 * eased, (brush) => brush.fill(palette.inserted)),
+    // A ring, so that the two events differ by more than colour.
+    marks(merged, 2.6 - 0.8 * eased, (brush) => brush.outline(palette.merged, 1.5)),
+  ];
 }
 
 /**
- * @param {Brush} brush
  * @param {Palette} palette
  * @param {EllipsesLayer} layer
- * @param {number} pen
+ * @returns {Pass[]}
  */
-export function drawEllipses(brush, palette, { ellipses }, pen) {
-  const { scale } = brush.camera;
-  const drawWhole = () => {
-    for (let i = 0; i < ellipses.length; i += 5) {
-      const [x, y, major, minor, angle] = ellipses.slice(i, i + 5);
-      brush.ellipse(x, y, major * scale, minor * scale, angle);
-    }
+export function ellipsePasses(palette, { ellipses }) {
+  const count = ellipses.length / 5;
+  /** @type {Pass["shape"]} */
+  const shape = (brush, index, pen) => {
+    const [i, { scale }] = [5 * index, brush.camera];
+    const [x, y, major, angle] = [ellipses[i], ellipses[i + 1], ellipses[i + 2], ellipses[i + 4]];
+    if (pen >= DETAIL_PIXELS) return brush.ellipse(x, y, major * scale, ellipses[i + 3] * scale, angle);
+    const [dx, dy] = [major * Math.cos(angle), major * Math.sin(angle)];
+    brush.line(x - dx, y - dy, x + dx, y + dy);
   };
-  if (pen >= DETAIL_PIXELS) {
-    brush.fill(palette.processor, 0.16);
-    drawWhole();
-    brush.outline(palette.processor, clamp(pen / 10, 1, 1.6));
-    drawWhole();
-    return;
-  }
-  brush.outline(palette.processor, 0);
-  for (let i = 0; i < ellipses.length; i += 5) {
-    const dx = ellipses[i + 2] * Math.cos(ellipses[i + 4]);
-    const dy = ellipses[i + 2] * Math.sin(ellipses[i + 4]);
-    brush.line(ellipses[i] - dx, ellipses[i + 1] - dy, ellipses[i] + dx, ellipses[i + 1] + dy);
-  }
+  return [
+    { count, shape, isDetail: true, style: (brush) => brush.fill(palette.processor, 0.16) },
+    {
+      count,
+      shape,
+      style: (brush, pen) => brush.outline(palette.processor, orHairline(pen, clamp(pen / 10, 1, 1.6))),
+    },
+  ];
 }
 
 /**
- * @param {Brush} brush
  * @param {Palette} palette
  * @param {ChunksLayer} chunks
- * @param {number} pen
+ * @returns {Pass[]}
  */
-export function drawChunks(brush, palette, { points, offsets, arcs }, pen) {
-  const width = pen < DETAIL_PIXELS ? 0 : clamp(pen * 0.4, 1.5, 5);
-  for (const [kind, colour] of [palette.processor, palette.inserted].entries()) {
-    brush.outline(colour, width);
-    for (let chunk = 0; chunk < arcs.length; chunk++) {
-      if (arcs[chunk] !== kind) continue;
-      for (let i = 2 * offsets[chunk]; i < 2 * offsets[chunk + 1] - 2; i += 2) {
-        brush.line(points[i], points[i + 1], points[i + 2], points[i + 3]);
-      }
-    }
-  }
-  if (pen < DETAIL_PIXELS) return;
-
-  brush.fill(palette.ink);
-  for (let chunk = 0; chunk < arcs.length; chunk++) {
-    for (const end of [offsets[chunk], offsets[chunk + 1] - 1]) {
-      brush.ellipse(points[2 * end], points[2 * end + 1], width * 0.5 + 0.8);
-    }
-  }
+export function chunkPasses(palette, { points, offsets, arcs }) {
+  const widthFor = (/** @type {number} */ pen) => orHairline(pen, clamp(pen * 0.4, 1.5, 5));
+  /** For lines and for arcs, where in `points` each of their steps begins. @type {number[][]} */
+  const steps = [[], []];
+  for (let chunk = 0; chunk < arcs.length; chunk++)
+    for (let i = offsets[chunk]; i < offsets[chunk + 1] - 1; i++) steps[arcs[chunk]].push(2 * i);
+  /** @type {Pass[]} */
+  const curves = steps.map((starts, kind) => ({
+    count: starts.length,
+    style: (brush, pen) => brush.outline(kind ? palette.inserted : palette.processor, widthFor(pen)),
+    shape(brush, index) {
+      const i = starts[index];
+      brush.line(points[i], points[i + 1], points[i + 2], points[i + 3]);
+    },
+  }));
+  return [
+    ...curves,
+    {
+      count: 2 * arcs.length,
+      isDetail: true,
+      style: (brush) => brush.fill(palette.ink),
+      shape(brush, index, pen) {
+        const end = index % 2 ? offsets[(index + 1) / 2] - 1 : offsets[index / 2];
+        brush.ellipse(points[2 * end], points[2 * end + 1], widthFor(pen) * 0.5 + 0.8);
+      },
+    },
+  ];
 }

@@ -88,7 +88,7 @@ export class Scene {
       const item = items[index];
       if (item.box && !overlap(item.box, seen)) continue;
       item.draw(brush);
-      spent += item.cost(brush.camera.scale);
+      spent += costIn(seen, item, brush.camera);
     }
     brush.flush();
     this.#drawn = index < items.length ? index : undefined;
@@ -117,7 +117,7 @@ export class Scene {
       const dirty = widened(boxAroundBoxes(boxes), FRINGE_PIXELS / camera.scale);
       const around = widened(dirty, FRINGE_PIXELS / camera.scale);
       const redrawn = items.filter(({ box }) => !box || (overlap(box, around) && overlap(box, seen)));
-      if (redrawn.reduce((sum, item) => sum + item.cost(camera.scale), 0) > MOST_PATCHED) return false;
+      if (redrawn.reduce((sum, item) => sum + costIn(seen, item, camera), 0) > MOST_PATCHED) return false;
       brush.within(dirty, () => {
         for (const item of redrawn) item.draw(brush);
       });
@@ -126,6 +126,13 @@ export class Scene {
     return true;
   }
 }
+
+/**
+ * Shapes off the screen cost nothing. A page's come row by row, so it is the share of its rows that counts.
+ * @type {(seen: Box, item: Item, camera: Camera) => number}
+ */
+const costIn = (seen, { box, cost }, { scale }) =>
+  cost(scale) * (box && box.height > seen.height ? seen.height / box.height : 1);
 
 /**
  * The items that only one of two lists has.
