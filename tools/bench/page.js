@@ -1,0 +1,136 @@
+// The page's end of page.py. It presses controls itself, since Playwright's searches would count as the page's work.
+{
+  const FRAMES = 30;
+  const ZOOMS = 5;
+  const find = (selector) => document.querySelector(selector);
+  const frame = () => new Promise(requestAnimationFrame);
+  const says = (selector, pattern) => pattern.test(find(selector)?.textContent ?? "");
+  const isTraced = () => says("#status", /stroke/);
+  const isIdle = () => isTraced() && find("#progress").hidden;
+
+  async function until(isDone) {
+    do await frame();
+    while (!isDone());
+  }
+
+  const sharp = () => until(() => find("#scene").ariaBusy === "false");
+
+  async function press(selector, words = "") {
+    const control = () =>
+      [...document.querySelectorAll(selector)].find(({ textContent }) => textContent.includes(words));
+    if (!control()) await until(control);
+    control().click();
+  }
+
+  const wheel = (options) =>
+    find("#surface").dispatchEvent(new WheelEvent("wheel", { clientX: 590, clientY: 380, ...options }));
+  const GESTURES = [
+    (turn) => wheel({ deltaX: 16 * Math.cos(turn), deltaY: 16 * Math.sin(turn) }),
+    (turn) => wheel({ ctrlKey: true, deltaY: -16 * Math.sin(turn) }),
+    (turn) => {
+      const timeline = find("#timeline");
+      timeline.value = (timeline.max * turn) / (2 * Math.PI);
+      timeline.dispatchEvent(new Event("input"));
+    },
+  ];
+
+  function pen(type, clientX, clientY) {
+    const options = { pointerType: "pen", pointerId: 1, buttons: 1, pressure: 0.6, clientX, clientY };
+    find("#surface").dispatchEvent(new PointerEvent(type, options));
+  }
+
+  window.probes = {
+    idle: () => until(isIdle),
+
+    async traced(name) {
+      await until(() => says("#source-name", new RegExp(name)) && isIdle());
+    },
+
+    async shown() {
+      await until(isTraced);
+      await sharp();
+    },
+
+    /** The wait for each layer, from the whole drawing down to where single processors show. */
+    async layers() {
+      const times = [];
+      for (const view of ["#fit", ...new Array(ZOOMS).fill("#zoom-in")]) {
+        await press(view);
+        for (const layer of ["ink", "net", "ellipses", "chunks", "strokes"]) {
+          const start = performance.now();
+          await press(`#layers [value=${layer}]`);
+          await sharp();
+          times.push(performance.now() - start);
+        }
+      }
+      await press("#fit");
+      return times;
+    },
+
+    /** The times between frames in a pan, a zoom, and a scrub through the whole timeline. */
+    async gestures() {
+      const gaps = [];
+      for (const gesture of GESTURES) {
+        for (let i = 1, last = await frame(); i <= FRAMES; i++) {
+          gesture((2 * Math.PI * i) / FRAMES);
+          const now = await frame();
+          gaps.push(now - last);
+          last = now;
+        }
+      }
+      await sharp();
+      return gaps;
+    },
+
+    /** The time from each lift to its overlay. The loops are in the page's own pen, over its writing. */
+    async lifts(count) {
+      find("#surface").setPointerCapture = () => {};
+      const times = [];
+      for (let n = 0; n < count; n++) {
+        const [x, y] = [400 + 90 * (n % 5), 250 + 90 * Math.floor(n / 5)];
+        pen("pointerdown", x + 6, y);
+        for (let i = 1; i <= 20; i++) {
+          pen("pointermove", x + i / 2 + 6 * Math.cos(i / 3), y - 8 * Math.sin(i / 3));
+          if (i % 2 === 0) await frame();
+        }
+        const start = performance.now();
+        pen("pointerup", x + 15, y - 3);
+        await this.shown();
+        times.push(performance.now() - start);
+      }
+      return times;
+    },
+
+    async choose() {
+      await press("#correct");
+      await press("#next-stroke");
+      await until(() => says("#corrector", /Stroke 1 of/));
+    },
+
+    async reverse() {
+      await press("#reverse");
+      await until(() => !find("#undo").disabled);
+      await sharp();
+    },
+
+    async preview() {
+      await press("#export-button");
+      await until(() => find(".export-sheet svg"));
+      await frame();
+      find("#export").close();
+    },
+
+    restored: () => until(() => says("#drawings .said", /Restored/)),
+    open: () => press("#drawings .picture"),
+
+    async gallery() {
+      await press("#gallery");
+      await until(() => find("#drawings canvas[width]"));
+    },
+
+    async backUp() {
+      await press("#drawings .foot button", "Back up");
+      await until(() => says("#drawings .said", /Backed up/));
+    },
+  };
+}
