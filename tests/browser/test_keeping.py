@@ -241,6 +241,19 @@ def test_the_gallery_renames_duplicates_and_deletes_with_undo(early):
     assert len(early.stored()["drawings"]) == 2
 
 
+def test_the_gallerys_pictures_follow_the_theme(early):
+    early.visit().write(BARS)
+    early.button("Your drawings").click()
+    lightest = """() => {
+      const canvas = document.querySelector("#drawings canvas[width]");
+      const { data = [] } = canvas?.getContext("2d").getImageData(0, 0, canvas.width, canvas.height) ?? {};
+      return data.reduce((most, red, i) => (i % 4 || data[i + 3] < 255 ? most : Math.max(most, red)), 0);
+    }"""
+    early.page.wait_for_function(f"Math.abs(({lightest})() - 0x1f) < 9")
+    early.page.emulate_media(color_scheme="dark")
+    early.page.wait_for_function(f"({lightest})() > 200")
+
+
 def test_a_backup_restores_exactly_once_and_a_damaged_one_not_at_all(early):
     early.visit().write(BARS)
     early.open("bars.png", png(THREE_BARS))

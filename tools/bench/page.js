@@ -107,9 +107,10 @@
       await until(() => says("#corrector", /Stroke 1 of/));
     },
 
-    async reverse() {
-      await press("#reverse");
-      await until(() => !find("#undo").disabled);
+    async split() {
+      const before = find("#status").textContent;
+      await press("#split");
+      await until(() => find("#status").textContent !== before);
       await sharp();
     },
 

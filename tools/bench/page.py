@@ -85,13 +85,13 @@ def _sheet(page: Page, backup: Path) -> Rows:
     yield "from a lift to its overlay", _probed(page, f"lifts({LIFTS})")
     page.evaluate("probes.choose().then(probes.idle)")
     yield "preview an export", _probed(page, "preview()")
-    yield "reopen", _probed(page, "shown()", lambda: page.reload(wait_until="commit"))
-    page.evaluate("probes.choose()")
-    yield "correct a stroke", _probed(page, "reverse()")
+    yield "correct a stroke", _probed(page, "split()")
+    page.keyboard.press("Control+z")
     devtools = page.context.new_cdp_session(page)
     devtools.send("HeapProfiler.collectGarbage")
     heap = devtools.send("Runtime.getHeapUsage")
     yield "the page's memory", f"{(heap['usedSize'] + heap['backingStorageSize']) / 1e6:.0f} MB"
+    yield "reopen", _probed(page, "shown()", partial(page.reload, wait_until="commit"))
 
 
 def _gallery(page: Page, backup: Path) -> Rows:

@@ -2,7 +2,7 @@
 import { Brush } from "../page/brush.js";
 import { Camera } from "../page/camera.js";
 import { button, element, setText } from "../page/dom.js";
-import { readPalette } from "../page/palette.js";
+import { darkTheme, readPalette } from "../page/palette.js";
 import { shownColour } from "../pen/ink.js";
 import { isRubbed } from "../pen/strokes.js";
 import { PenSurface } from "../pen/surface.js";
@@ -56,7 +56,7 @@ export class Desk {
       this.#pen.finish();
       this.#show();
     }).observe(this.#room);
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#paint());
+    darkTheme.addEventListener("change", () => this.#paint());
   }
 
   /** @param {Sitting} sitting Opens at its current prompt. */

@@ -1,11 +1,13 @@
 /** @typedef {ReturnType<typeof readPalette>} Palette */
 
+export const darkTheme = matchMedia("(prefers-color-scheme: dark)");
+
 /** The drawing colours of the current theme, from theme.css. */
 export function readPalette() {
   const style = getComputedStyle(document.documentElement);
   const colour = (/** @type {string} */ name) => style.getPropertyValue(name).trim();
   return {
-    dark: matchMedia("(prefers-color-scheme: dark)").matches,
+    dark: darkTheme.matches,
     paper: colour("--paper"),
     guide: colour("--guide"),
     accent: colour("--accent"),

@@ -21,6 +21,7 @@ const OUTCOMES = { right: "Found", backward: "Found, but backward", missed: "Cut
 const REPLAY_SECONDS = { least: 2, most: 12 };
 const MOST_LISTED = 8; // stroke numbers after an outcome
 const MARGIN_PIXELS = 26; // room for the numbers
+const SMALLER_NUMBERED = 3; // times smaller than on the paper, as the legend refers to the numbers
 const MOST_ZOOM = 2.5;
 
 /** @param {Session} session */
@@ -182,7 +183,9 @@ class Pane {
     brush.begin(this.#camera);
     if (segments !== undefined)
       drawUnfinished(brush, this.#palette, strokes[finished], this.#colourOf(finished), segments);
-    const begun = takeNumbers(strokes, Infinity) ? finished + Number(segments !== undefined) : 0;
+    const begun = takeNumbers(strokes, SMALLER_NUMBERED * this.#camera.scale)
+      ? finished + Number(segments !== undefined)
+      : 0;
     for (let i = 0; i < begun; i++) drawNumber(brush, strokes[i], this.#colourOf(i), i + 1);
     brush.flush();
     if (finished !== this.#shown.finished) {

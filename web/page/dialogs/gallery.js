@@ -8,6 +8,7 @@ import { counted, html, icon, iconButton, setText, textButton } from "../dom.js"
 import { askForFile, download } from "../files.js";
 import { dismissNotice } from "../notice.js";
 import { mapInTurns } from "../pace.js";
+import { darkTheme } from "../palette.js";
 import { blankSheet, isBlank, shownName } from "../sheets/sheets.js";
 import { showDialog } from "./dialog.js";
 import { drawThumbnail } from "./thumbnail.js";
@@ -53,8 +54,13 @@ export class Gallery {
   #cards = new Map();
   #queue = Promise.resolve();
   #thumbnails = Promise.resolve();
+  /** The pictures that are in sight, and yet to be drawn. @type {Set<Element>} */
+  #wanted = new Set();
   #inSight = new IntersectionObserver((entries) => {
-    for (const { target } of entries.filter(({ isIntersecting }) => isIntersecting)) this.#illustrate(target);
+    for (const { target, isIntersecting } of entries) {
+      if (isIntersecting) this.#illustrate(target);
+      else this.#wanted.delete(target);
+    }
   });
   #window;
   #session;
@@ -87,6 +93,10 @@ export class Gallery {
       foot,
     );
     this.#window.signal.onabort = () => this.#inSight.disconnect();
+    const redraw = () => {
+      for (const canvas of this.#list.querySelectorAll("canvas")) this.#inSight.observe(canvas);
+    };
+    darkTheme.addEventListener("change", redraw, { signal: this.#window.signal });
     this.#window.dialog.onkeydown = ({ key, ctrlKey, metaKey, target }) => {
       if (key === "z" && (ctrlKey || metaKey) && !(target instanceof HTMLInputElement)) this.#undo();
     };
@@ -175,10 +185,12 @@ export class Gallery {
   /** One at a time, as each may hold a large file. @param {Element} target */
   #illustrate(target) {
     const [canvas, { signal }] = [/** @type {HTMLCanvasElement} */ (target), this.#window];
-    this.#inSight.unobserve(canvas);
+    this.#wanted.add(canvas);
     this.#thumbnails = this.#thumbnails
       .then(async () => {
-        const bundle = !signal.aborted && (await readDrawing(canvas.dataset.id ?? ""));
+        if (signal.aborted || !this.#wanted.delete(canvas)) return;
+        this.#inSight.unobserve(canvas);
+        const bundle = await readDrawing(canvas.dataset.id ?? "");
         if (bundle) await drawThumbnail(canvas, bundle, signal);
       })
       .catch(() => canvas.replaceWith(icon("file")));

@@ -5,6 +5,7 @@ import { pictureOf } from "../../upwrite.js";
 import { Brush } from "../brush.js";
 import { boxAroundBoxes, Camera, widened } from "../camera.js";
 import { contextOf } from "../dom.js";
+import { mapInTurns } from "../pace.js";
 import { readPalette } from "../palette.js";
 
 /** @import { Bundle } from "../../storage/drawings.js" */
@@ -28,7 +29,7 @@ export async function drawThumbnail(canvas, { header, strokes, file }, signal) {
       widened(brush.screen, -MARGIN_PIXELS),
       0.6,
     );
-    for (const stroke of strokes) brush.ink(stroke, shownColour(stroke.colour, palette));
+    await mapInTurns(strokes, (stroke) => brush.ink(stroke, shownColour(stroke.colour, palette)));
     return;
   }
   const options = { page: header.source?.page, maxSide: PICTURE_SIDE, signal };

@@ -59,9 +59,11 @@ export class Keeper {
     if (!bundle) return undefined;
     const home = this.#homesOf(id).find((home) => home.stored?.revision === bundle.header.revision);
     if (home) return this.#unsaved.get(home) ?? home.stored?.sheet;
+    const sheet = sheetOf(bundle);
     const trace = await drawings.readTrace(id);
     await mapInTurns(bundle.strokes, boxOf); // the first showing needs them all
-    return sheetOf(bundle, trace && { ...trace, strokes: await mapInTurns(trace.strokes, strokeFrom) });
+    sheet.home.trace = trace && { ...trace, strokes: await mapInTurns(trace.strokes, strokeFrom) };
+    return sheet;
   }
 
   /** The drawing as another tab has since left it, if one has. @param {Home} home */

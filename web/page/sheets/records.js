@@ -71,13 +71,12 @@ export async function bundleOf(sheet) {
 
 /**
  * @param {Bundle} bundle
- * @param {Home["trace"]} [trace]
  * @returns {Sheet}
  */
-export function sheetOf({ header, strokes, corrections, file }, trace) {
+export function sheetOf({ header, strokes, corrections, file }) {
   const { id, name, created, revision, rightToLeft, paper, source } = header;
   /** @type {Home} */
-  const home = { id, name, created, trace, camera: new Camera(...(paper?.view ?? [])) };
+  const home = { id, name, created, camera: new Camera(...(paper?.view ?? [])) };
   const common = { home, rightToLeft, corrections: corrections && JSON.parse(corrections) };
   /** @type {Sheet} */
   let sheet;

@@ -2,7 +2,7 @@
 import { boxOf } from "../../pen/strokes.js";
 import { boxAroundBoxes, Camera, clamp, overlap } from "../camera.js";
 import { element } from "../dom.js";
-import { readPalette } from "../palette.js";
+import { darkTheme, readPalette } from "../palette.js";
 import { takesInk } from "../sheets/sheets.js";
 import { Backdrop } from "./backdrop.js";
 import { Items } from "./items.js";
@@ -61,7 +61,7 @@ export class Paper {
     addEventListener("resize", () =>
       this.#fitted && !takesInk(session.sheet) ? this.fit() : this.repaint(),
     );
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
+    darkTheme.addEventListener("change", () => {
       this.palette = readPalette();
       this.#items = new Items(this.palette);
       this.repaint();
