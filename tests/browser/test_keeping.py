@@ -279,6 +279,16 @@ def test_a_backup_restores_exactly_once_and_a_damaged_one_not_at_all(early):
     assert early.stored() | {"state": 0} == before | {"state": 0}
 
 
+def test_a_drawing_that_is_stored_and_read_in_parts_comes_back_whole(early):
+    first, *lines = map(json.loads, (HERE / "backup-1.jsonl").read_text().splitlines())
+    header = next(one["drawing"]["header"] for one in lines if one.get("drawing", {}).get("strokes"))
+    dots = [{"number": n, "points": [n, 0], "width": 4, "colour": "#000000"} for n in range(1200)]
+    backup = [first, {"drawing": {"header": header, "strokes": dots}}, {"drawings": 1}]
+    early.visit().open("long", "\n".join(map(json.dumps, backup)).encode())
+    expect_names(early, ["Note"])
+    assert list(map(json.loads, early.saved(early.button("Back up all")).splitlines())) == backup
+
+
 def test_version_1_opens_whole_and_new_corrections_survive_a_reload(unopened_app, host):
     app = unopened_app
     app.page.goto(host.origin + "/tests/")

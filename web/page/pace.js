@@ -3,7 +3,7 @@
 const TURN_MILLISECONDS = 12;
 
 /** Let the browser do something else. A timer would do too, but browsers delay repeated timers. */
-function giveWay() {
+export function giveWay() {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = () => resolve(port1.close());

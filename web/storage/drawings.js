@@ -37,8 +37,10 @@ const database = new Database("drawings", [
   (database) => database.createObjectStore("traces"), // by drawing
 ]);
 
+const STROKES_AT_ONCE = 500; // read or written; more would hold up a frame
+
 /** @param {string} id */
-const strokesOf = (id) => IDBKeyRange.bound([id, -Infinity], [id, Infinity]);
+const strokesOf = (id, after = -Infinity) => IDBKeyRange.bound([id, after], [id, Infinity], true);
 
 /** Newest first. @returns {Promise<Header[]>} */
 export async function listDrawings() {
@@ -152,11 +154,26 @@ async function bundleIn(transaction, id) {
   const header = await transaction.objectStore("drawings").get(id);
   if (!header) return undefined;
   const [strokes, corrections, file] = await Promise.all([
-    transaction.objectStore("strokes").getAll(strokesOf(id)),
+    strokesIn(transaction, id),
     transaction.objectStore("corrections").get(id),
     header.source && transaction.objectStore("files").get(header.source.file),
   ]);
   return { header, strokes, corrections, file };
+}
+
+/**
+ * @param {Transaction<"readonly"> | Transaction<"readwrite">} transaction
+ * @param {string} id
+ */
+async function strokesIn(transaction, id) {
+  /** @type {KeptStroke[]} */
+  const strokes = [];
+  for (;;) {
+    const rest = strokesOf(id, strokes.at(-1)?.number);
+    const some = await transaction.objectStore("strokes").getAll(rest, STROKES_AT_ONCE);
+    strokes.push(...some);
+    if (some.length < STROKES_AT_ONCE) return strokes;
+  }
 }
 
 /**
@@ -166,10 +183,16 @@ async function bundleIn(transaction, id) {
 async function put(transaction, { header, strokes, corrections, file }) {
   const files = transaction.objectStore("files");
   const isNewFile = file && !(await files.count(file.id)); // copies and pages share one
+  const putFrom = (/** @type {number} */ first) =>
+    strokes
+      .slice(first, first + STROKES_AT_ONCE)
+      .map((stroke) => transaction.objectStore("strokes").put(stroke, [header.id, stroke.number]));
   await Promise.all([
     transaction.objectStore("drawings").put(header),
-    ...strokes.map((stroke) => transaction.objectStore("strokes").put(stroke, [header.id, stroke.number])),
+    ...putFrom(0),
     corrections && transaction.objectStore("corrections").put(corrections, header.id),
     isNewFile && files.put(file),
   ]);
+  for (let first = STROKES_AT_ONCE; first < strokes.length; first += STROKES_AT_ONCE)
+    await Promise.all(putFrom(first));
 }

@@ -1,5 +1,6 @@
 // Keeps the current sheet traced and stored. Knows nothing of the page: it reports through its listener.
 import { preload } from "../../upwrite.js";
+import { giveWay } from "../pace.js";
 import { blankSheet, SheetHistory } from "../sheets/sheets.js";
 import { fileResult, isRefusal, traceAlike, traceFile } from "./file.js";
 import { Pieces } from "./pieces.js";
@@ -249,7 +250,7 @@ export class Session {
     this.layering = 0;
     this.#listener.onActivity();
     try {
-      if (waits) await this.#pause(signal);
+      await (waits ? this.#pause(signal) : giveWay());
       await this.#tracePieces(sheet, strokes, { signal }, (progress) => {
         this.layering = progress;
       });

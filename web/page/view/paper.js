@@ -44,6 +44,8 @@ export class Paper {
   #items = new Items(this.palette);
   /** Unset when it must be made again. @type {Item[] | undefined} */
   #list;
+  /** Set until a new sheet's items are first listed, which is a frame's work for a long one. */
+  #isNew = false;
   #frame = 0;
   #session;
   #timeline;
@@ -75,6 +77,7 @@ export class Paper {
     const seen = camera.seenIn({ x: 0, y: 0, width: innerWidth, height: innerHeight });
     const last = takesInk(sheet) && sheet.strokes.at(-1);
     this.#scene.clear();
+    this.#isNew = true;
     if (!takesInk(sheet) || (last && !overlap(boxOf(last), seen))) this.fit();
     else this.lookThrough(camera);
   }
@@ -168,7 +171,9 @@ export class Paper {
       (stroke) => !bare && !result?.pending.has(stroke),
       this.lens && !hasOnlyStrokes ? undefined : moment,
     );
-    return this.#scene.advance(this.#list, this.camera);
+    const waits = this.#isNew;
+    this.#isNew = false;
+    return !waits && this.#scene.advance(this.#list, this.camera);
   }
 }
 

@@ -45,6 +45,7 @@ export class Scene {
     this.#front.brush.begin(new Camera());
     this.#front.items = [];
     this.#drawn = undefined;
+    this.#container.ariaBusy = "true";
   }
 
   /**
