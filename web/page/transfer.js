@@ -108,7 +108,7 @@ export async function loadSample(session) {
     pointer: "mouse",
   }));
   const sheet = { ...blankSheet(), home: newHome("Sample"), strokes, width, height, isSample: true };
-  session.pieces.learn(sheet, [strokes], layers, drawing);
+  session.pen.pieces.learn(sheet, [strokes], layers, drawing);
   return sheet;
 }
 

@@ -1,15 +1,14 @@
 // Keeps the current sheet traced and stored. Knows nothing of the page: it reports through its listener.
 import { preload } from "../../upwrite.js";
-import { giveWay } from "../pace.js";
 import { blankSheet, SheetHistory } from "../sheets/sheets.js";
 import { fileResult, isRefusal, traceAlike, traceFile } from "./file.js";
-import { Pieces } from "./pieces.js";
+import { PenTracer } from "./pen.js";
 
-/** @import { Drawing, JobOptions, Layer, Progress } from "../../engine/types.js" */
+/** @import { Drawing, Layer, Progress } from "../../engine/types.js" */
 /** @import { KeptStroke } from "../../storage/drawings.js" */
 /** @import { TracedStroke } from "../sheets/corrections.js" */
 /** @import { Keeper } from "../sheets/keeper.js" */
-/** @import { FileSheet, PenSheet, Sheet } from "../sheets/sheets.js" */
+/** @import { FileSheet, Sheet } from "../sheets/sheets.js" */
 /** @import { FileTrace, Picture } from "./file.js" */
 /**
  * @typedef {object} Result
@@ -30,10 +29,6 @@ import { Pieces } from "./pieces.js";
  * @property {() => boolean} showsLayers
  */
 
-const SHOW_MILLISECONDS = 400; // between showings of a long trace's pieces
-// Ordering cannot be interrupted, and with more strokes than this would hold up the next lift. It waits for a pause.
-const QUICKLY_ORDERED = 60;
-const PAUSE_MILLISECONDS = 1500;
 // Only a picture may be larger, and that is stored once it is decoded. Anything else must not be read whole.
 const STORED_UNREAD_BYTES = 200e6;
 
@@ -49,12 +44,10 @@ export class Session {
   /** How far the layers have got, while they are made for strokes that are shown already. @type {number | undefined} */
   layering;
   history = new SheetHistory(blankSheet());
-  pieces = new Pieces();
+  pen;
 
   #running = new AbortController();
   #work = Promise.resolve();
-  /** Whether somebody waits for the order, and what ends the pause before it. */
-  #hurry = { wanted: false, wake: () => {} };
   /** @type {FileTrace | undefined} */
   #fileTrace;
   /** The sheets that began a drawing with one stroke. @type {WeakSet<Sheet>} */
@@ -69,6 +62,20 @@ export class Session {
   constructor(keeper, listener) {
     this.#keeper = keeper;
     this.#listener = listener;
+    this.pen = new PenTracer({
+      ...listener,
+      onResult: (result) => {
+        this.result = result;
+        listener.onChange();
+      },
+      onTracing: (progress) => this.#setTracing(progress),
+      onLayering: (share) => {
+        this.layering = share;
+        listener.onActivity();
+      },
+      onSettled: (home, trace) => keeper.keepTrace(home, trace),
+      onError: (error) => listener.onError(error, () => this.#show()),
+    });
   }
 
   get sheet() {
@@ -84,11 +91,11 @@ export class Session {
   async settled() {
     for (let awaited; awaited !== this.#work && !(this.drawing && this.result?.unordered.length === 0); ) {
       awaited = this.#work;
-      this.#hurry.wanted = true;
-      this.#hurry.wake();
+      this.pen.hurry.wanted = true;
+      this.pen.hurry.wake();
       await awaited;
     }
-    this.#hurry.wanted = false;
+    this.pen.hurry.wanted = false;
     return this.drawing && this.result;
   }
 
@@ -174,9 +181,13 @@ export class Session {
     const [sheet, known] = [this.sheet, this.#fileTrace];
     if (sheet.kind === "pen") {
       this.picture = this.#fileTrace = undefined;
-      this.pieces.recall(sheet);
-      this.result = this.pieces.resultOf(sheet);
-      this.#run((signal) => this.#tracePen(sheet, signal));
+      this.pen.pieces.recall(sheet);
+      const result = this.pen.pieces.resultOf(sheet);
+      this.result = result;
+      this.#run((signal) => {
+        if (result.pending.size > 0) this.#setTracing(this.preloading ?? { stage: "ink", progress: 0 });
+        return this.pen.complete(sheet, result, signal);
+      });
     } else if (known && traceAlike(known.sheet, sheet)) {
       this.result = fileResult(sheet, known);
       this.#run(async () => {});
@@ -202,100 +213,6 @@ export class Session {
       this.#setTracing(undefined);
       onError(error);
     });
-  }
-
-  /**
-   * @param {PenSheet} sheet
-   * @param {AbortSignal} signal
-   */
-  async #tracePen(sheet, signal) {
-    const { pending } = /** @type {Result} */ (this.result);
-    if (pending.size > 0) {
-      this.#setTracing(this.preloading ?? { stage: "ink", progress: 0 });
-      const options = {
-        signal,
-        onProgress: (/** @type {Progress} */ progress) => this.#setTracing(progress),
-      };
-      await this.#tracePieces(sheet, pending, options, (progress) => {
-        this.tracing = progress === undefined ? undefined : { stage: "strokes", progress };
-      });
-    }
-    const { unlayered, unordered } = /** @type {Result} */ (this.result);
-    if (unlayered.length > 0) {
-      // Layers that are out of sight must not hold up the next lift.
-      const waits = pending.size > 0 && !this.#listener.showsLayers();
-      this.#addLayers(sheet, new Set(unlayered), waits, signal);
-    }
-    if (unordered.length > 0) {
-      const hurried = new Promise((resolve) => {
-        this.#hurry.wake = () => resolve(undefined);
-      });
-      if (unordered.length > QUICKLY_ORDERED && !this.#hurry.wanted)
-        await Promise.race([this.#pause(signal), hurried]);
-      await this.pieces.order(sheet, unordered, { signal });
-      signal.throwIfAborted();
-      this.#showPieces(sheet);
-    }
-    if (pending.size + unordered.length > 0) this.#keeper.keepTrace(sheet.home, this.pieces.recordOf(sheet));
-  }
-
-  /**
-   * Nothing waits for the layers, and the strokes do not need them.
-   * @param {PenSheet} sheet
-   * @param {Set<KeptStroke>} strokes
-   * @param {boolean} waits For a pause in the writing.
-   * @param {AbortSignal} signal
-   */
-  async #addLayers(sheet, strokes, waits, signal) {
-    this.layering = 0;
-    this.#listener.onActivity();
-    try {
-      await (waits ? this.#pause(signal) : giveWay());
-      await this.#tracePieces(sheet, strokes, { signal }, (progress) => {
-        this.layering = progress;
-      });
-      await this.#work;
-      // Pieces that a correction had kept apart may have become one.
-      if (!signal.aborted && this.result?.unordered.length) this.#show();
-    } catch (error) {
-      if (signal.aborted) return;
-      this.layering = undefined;
-      this.#listener.onActivity();
-      this.#listener.onError(/** @type {Error} */ (error), () => this.#show());
-    }
-  }
-
-  /**
-   * @param {PenSheet} sheet
-   * @param {Set<KeptStroke>} strokes
-   * @param {JobOptions} options
-   * @param {(progress: number | undefined) => void} note Called before each showing, and last with nothing.
-   */
-  async #tracePieces(sheet, strokes, options, note) {
-    let [traced, shownAt] = [0, -Infinity];
-    const onBatch = (/** @type {number} */ count) => {
-      traced += count;
-      if (traced >= strokes.size || performance.now() - shownAt < SHOW_MILLISECONDS) return;
-      shownAt = performance.now();
-      note(traced / strokes.size);
-      this.#showPieces(sheet);
-    };
-    await this.pieces.trace(sheet, strokes, { ...options, onBatch });
-    options.signal?.throwIfAborted();
-    note(undefined);
-    this.#showPieces(sheet);
-  }
-
-  /** @param {PenSheet} sheet */
-  #showPieces(sheet) {
-    this.result = this.pieces.resultOf(sheet);
-    this.#listener.onChange();
-  }
-
-  /** @param {AbortSignal} signal */
-  async #pause(signal) {
-    do await new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
-    while (this.#listener.isWriting() && !signal.aborted);
   }
 
   /**

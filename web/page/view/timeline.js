@@ -87,6 +87,7 @@ export class Timeline {
     const stages = result
       ? [...LAYERS.flatMap((stage) => new Array(longest(stage)).fill(stage)), "strokes"]
       : [];
+    const [before, { duration }] = [this.#result, this];
     let time = 0;
     this.#result = result;
     this.#steps = stages.map((stage) => {
@@ -94,7 +95,9 @@ export class Timeline {
       time += SECONDS[stage];
       return { stage, start, end: time };
     });
-    this.settle();
+    // A long sheet's result grows for some time, during which it may be played or scrubbed.
+    if (result && result.sheet === before?.sheet && this.duration === duration) this.#onChange();
+    else this.settle();
   }
 
   /** @param {string} stage */
