@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+import os
 import re
 from pathlib import Path
 from string import Template
@@ -32,12 +33,21 @@ IMPORT = re.compile(r'^(?:import|export)\s(?:[^;"]*\sfrom\s)?"(\.[^"]+)";', re.M
 
 
 def write_pages(site: Path, app: Path) -> None:
-    (site / "upwrite.js").write_text(f'export * from "./{app.name}/upwrite.js";\n')
+    (entry := site / "upwrite.js").write_text(f'export * from "./{app.name}/upwrite.js";\n')
+    flatten_imports(entry)
     for template in (file for pattern in TEMPLATES for file in files_in(ROOT / "static", pattern)):
         text = template.read_text(encoding="utf-8")
         if template.suffix == ".html":
             text = _with_head(text, app, template.name)
         (site / template.name).write_text(Template(text).substitute(app=app.name), encoding="utf-8")
+
+
+def flatten_imports(entry: Path) -> None:
+    """Make a module ask at once for all that it will need, as a page does with its preloads."""
+    entry = entry.resolve()
+    paths = (Path(os.path.relpath(module, entry.parent)).as_posix() for module in _imports([entry]))
+    with entry.open("a", encoding="utf-8") as file:
+        file.writelines(f'import "./{path}";\n' for path in paths)
 
 
 def write_service_worker(site: Path) -> None:
@@ -55,19 +65,22 @@ def _with_head(page: str, app: Path, name: str) -> str:
     if CHARSET not in page:
         raise BuildError(f"static/{name} needs {CHARSET}, after which its security policy goes.")
     # Preloading spares the page one round trip for each level of imports.
-    app, modules = app.resolve(), set[Path]()
-    for script in SCRIPT.findall(page):
-        _add_imports(app / script, modules)
-    paths = sorted(module.relative_to(app).as_posix() for module in modules)
+    app = app.resolve()
+    modules = _imports([app / script for script in SCRIPT.findall(page)])
+    paths = (module.relative_to(app).as_posix() for module in modules)
     links = NEW_LINE.join(f'<link rel="modulepreload" href="$app/{path}">' for path in paths)
     return page.replace(CHARSET, NEW_LINE.join(HEAD)).replace("<!-- module preloads -->", links)
 
 
-def _add_imports(module: Path, found: set[Path]) -> None:
-    for path in IMPORT.findall(module.read_text(encoding="utf-8")):
-        if (imported := (module.parent / path).resolve()) not in found:
-            found.add(imported)
-            _add_imports(imported, found)
+def _imports(entries: list[Path]) -> list[Path]:
+    """Every module that these import, directly or not."""
+    found, waiting = set[Path](), list(entries)
+    while waiting:
+        module = waiting.pop()
+        imported = {(module.parent / path).resolve() for path in IMPORT.findall(module.read_text("utf-8"))}
+        waiting += imported - found
+        found |= imported
+    return sorted(found)
 
 
 def _integrity(file: Path) -> str:

@@ -37,6 +37,7 @@ def _write_app(app: Path, runtime_folder: Path, pdf_data: Path) -> Path:
     runtime.write_core(app)
     run(PYTHON, "-m", "tools.sample", app / "sample.json")
     _write_manifest(app, runtime_folder, pdf_data)
+    pages.flatten_imports(app / "engine" / "worker.js")
     return app
 
 

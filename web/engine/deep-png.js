@@ -26,14 +26,8 @@ export async function decode(data, { width, height }, ask) {
   await inflated.pipeTo(new WritableStream({ write })).catch(() => (filled = 0));
   if (filled !== filtered.length || width * height === 0) return undefined;
   const orientation = await ask("orientation", { data });
-  return pictureFrom(rows(filtered, width), {
-    width,
-    height,
-    orientation,
-    model: "grey",
-    bits: 16,
-    samples: 1,
-  });
+  const layout = /** @type {const} */ ({ width, height, orientation, model: "grey", bits: 16, samples: 1 });
+  return pictureFrom(rows(filtered, width), layout, ask);
 }
 
 /**

@@ -1,7 +1,7 @@
 // Turns rows of samples into a picture, reducing it as it goes, so that a large one is never held whole.
 import { reduction, upright } from "./picture.js";
 
-/** @import { Decoded, SampleLayout } from "./types.js" */
+/** @import { Ask, Decoded, SampleLayout } from "./types.js" */
 /** @typedef {Uint16Array | Float32Array} Row */
 
 const ROWS_PER_BEAT = 256; // an empty message tells the page that the worker has not stalled
@@ -9,9 +9,10 @@ const ROWS_PER_BEAT = 256; // an empty message tells the page that the worker ha
 /**
  * @param {Iterable<Row>} samples
  * @param {SampleLayout} layout
+ * @param {Ask} ask
  * @returns {Decoded}
  */
-export function pictureFrom(samples, layout) {
+export function pictureFrom(samples, layout, ask) {
   const { width, height, model, alpha, bits, millimetres } = layout;
   const { scale, columns, rows } = reduction(width, height);
   const isGrey = (model === "grey" || model === "inverted") && !alpha;
@@ -28,6 +29,7 @@ export function pictureFrom(samples, layout) {
       : (isGrey ? greyRows : rgbaRows)(reduce(samples, layout.samples), { ...layout, width: columns });
   let at = 0;
   for (const row of coloured) {
+    ask.stopIfCancelled();
     if (at % (ROWS_PER_BEAT * row.length) === 0) postMessage({});
     if (at < levels.length) levels.set(row, at);
     at += row.length;

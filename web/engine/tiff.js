@@ -37,7 +37,7 @@ export const countPages = (data, ask) => ask("tiff_pages", { data });
  */
 export async function decodePage(data, page, ask) {
   const layout = await ask("tiff_page", { data, page });
-  return pictureFrom(sampleRows(data, layout), layout);
+  return pictureFrom(sampleRows(data, layout), layout, ask);
 }
 
 /**

@@ -72,9 +72,14 @@ export interface FileFacts {
   pages: number;
 }
 
-/** Runs a function of py/upwrite/bridge/headers.py, once Python is ready. */
-// biome-ignore lint/suspicious/noExplicitAny: each function has a result of its own
-export type Ask = (name: string, args: object) => Promise<any>;
+/** What a decoder may ask of the worker. */
+export interface Ask {
+  /** Runs a function of py/upwrite/bridge/headers.py, once Python is ready. */
+  // biome-ignore lint/suspicious/noExplicitAny: each function has a result of its own
+  (name: string, args: object): Promise<any>;
+  /** Throws if the job is no longer wanted. Cheap enough to call for each row of a picture. */
+  stopIfCancelled(): void;
+}
 
 /** What a picture's rows of samples mean. */
 export interface SampleLayout {

@@ -1,7 +1,7 @@
 // Runs jobs in Python, a step at a time, so that a cancel is heard between steps. interrupts.js cuts a long one short.
 import { explain, loadFailure } from "./failures.js";
 import { FILE_JOBS, opened } from "./files.js";
-import { interruptibly } from "./interrupts.js";
+import { Lifeline } from "./interrupts.js";
 import { startPython } from "./python.js";
 
 /** @import { Ask, Job, Reply, Request } from "./types.js" */
@@ -31,7 +31,7 @@ self.onmessage = async (/** @type {MessageEvent<Request>} */ { data: request }) 
   const send = (reply, transfer = []) => postMessage({ id, ...reply }, { transfer });
   wanted.add(id);
   try {
-    await run(request.job, send, () => wanted.has(id), request.lifeline);
+    await run(request.job, send, () => wanted.has(id), new Lifeline(request.lifeline));
   } catch (error) {
     if (Object(error).pyodide_fatal_error) postMessage({ crashed: String(error) });
     else if (Object(error).type === "Interrupted") send({ interrupted: true });
@@ -45,9 +45,11 @@ self.onmessage = async (/** @type {MessageEvent<Request>} */ { data: request }) 
  * @param {Job} job
  * @param {Send} send
  * @param {() => boolean} isWanted
- * @param {string} [lifeline]
+ * @param {Lifeline} lifeline
  */
 async function run({ name, args }, send, isWanted, lifeline) {
+  /** @type {Ask} */
+  const ask = Object.assign(askPython.bind(null), { stopIfCancelled: () => lifeline.stopIfCut() });
   if (name in FILE_JOBS) {
     const result = await FILE_JOBS[name](args, ask);
     return send({ result }, result.bitmap ? [result.bitmap] : []);
@@ -67,7 +69,7 @@ async function run({ name, args }, send, isWanted, lifeline) {
   for (const key of Object.keys(args)) delete args[key]; // Python has its own copy of any pixels
   try {
     while (isWanted()) {
-      const { done, value } = interruptibly(bridge.pyodide, lifeline, () => steps.next());
+      const { done, value } = lifeline.during(bridge.pyodide, () => steps.next());
       const content = fromPython(value);
       send(done ? { result: content } : { message: content }, buffersIn(content));
       if (done) return;
@@ -78,8 +80,11 @@ async function run({ name, args }, send, isWanted, lifeline) {
   }
 }
 
-/** @type {Ask} */
-async function ask(name, args) {
+/**
+ * @param {string} name
+ * @param {object} args
+ */
+async function askPython(name, args) {
   const steps = (await python).steps(`headers.${name}`, args);
   try {
     return fromPython(steps.next().value);

@@ -55,7 +55,7 @@ def end() -> None:
         del sys.modules[name]
     # np.unique and np.median ask if an array is masked. None is, until numpy.ma loads and takes this place.
     masked = _stand_in("numpy.ma", is_masked=lambda _: False, isMaskedArray=lambda _: False)
-    vars(import_module("numpy")).setdefault("ma", masked)
+    vars(sys.modules["numpy"]).setdefault("ma", masked)
 
 
 def _stand_in(name: str, **known: object) -> StandIn:
