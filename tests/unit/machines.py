@@ -11,7 +11,7 @@ from gcodeparser import parse_gcode_lines
 
 def vpype_document(content):
     if sys.version_info >= (3, 14):
-        pytest.skip("vpype does not install on Python 3.14")
+        pytest.importorskip("vpype", reason="vpype does not install on Python 3.14")
     import vpype
 
     return vpype.read_multilayer_svg(io.StringIO(content.decode()), quantization=0.4)
