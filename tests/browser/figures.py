@@ -12,6 +12,7 @@ def line(start, end, samples=9):
 
 
 PLUS = [line((400, 300), (600, 300)), line((500, 200), (500, 400))]
+BARS = [line((300, y), (600, y)) for y in (200, 300, 400)]
 THREE_BARS = [line((100, y), (500, y)) for y in (100, 200, 300)]
 
 

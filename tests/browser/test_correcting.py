@@ -7,9 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from .figures import PLUS, THREE_BARS, encoded, line, picture, png, saved_drawing
-
-BARS = [line((300, y), (600, y)) for y in (200, 300, 400)]
+from .figures import BARS, PLUS, THREE_BARS, encoded, line, picture, png, saved_drawing
 
 
 def say(app, words):

@@ -9,9 +9,8 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from .app import App
-from .figures import PLUS, THREE_BARS, encoded, line, picture, png, point_table
+from .figures import BARS, PLUS, THREE_BARS, encoded, line, picture, png, point_table
 
-BARS = [line((300, y), (600, y)) for y in (200, 300, 400)]
 HERE = Path(__file__).parent
 # Builds the database as version 1 of the schema was, without the page's own code.
 VERSION_1 = """async (stores) => {

@@ -13,7 +13,7 @@ import upwrite
 from upwrite.formats import read_content
 from upwrite.ink.grey import to_pixels
 
-from .figures import THREE_BARS, picture
+from .figures import THREE_BARS, encoded, picture
 from .test_engine import extent, trace_file
 
 CALL = """async ([name, base64, options]) => {
@@ -46,8 +46,7 @@ def shown(page, data, /, **options):
 
 
 def saved(image, kind="TIFF", **options):
-    image.save(file := io.BytesIO(), kind, **options)
-    return file.getvalue()
+    return encoded(image, kind, **options)
 
 
 def tiled_planes(image, side=16):

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from .figures import PLUS, THREE_BARS, line, png
+from .figures import BARS, PLUS, THREE_BARS, line, png
 
 PLUS_BOX = [398, 198, 601, 401]
-BARS = [line((300, y), (600, y)) for y in (200, 300, 400)]
 # DevTools can send neither the eraser's button, nor a cancel, nor a chosen batch of coalesced events.
 DISPATCH = """(events) => {
   const surface = document.querySelector("#surface");

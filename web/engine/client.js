@@ -26,6 +26,9 @@ export class UpwriteError extends Error {
   }
 }
 
+/** Whether the input is at fault, so that trying again cannot help. @param {unknown} error */
+export const isRefusal = (error) => error instanceof UpwriteError && error.code === "input";
+
 /** @type {Worker | undefined} */
 let worker;
 /** @type {Map<number, Open>} */

@@ -2,6 +2,7 @@
 import { explain, loadFailure } from "./failures.js";
 import { FILE_JOBS, opened } from "./files.js";
 import { Lifeline } from "./interrupts.js";
+import { giveWay } from "./pace.js";
 import { startPython } from "./python.js";
 
 /** @import { Ask, Job, Reply, Request } from "./types.js" */
@@ -62,7 +63,7 @@ async function run({ name, args }, send, isWanted, lifeline) {
     if (source.size) send({ message: { stage: "picture", width: source.size[0], height: source.size[1] } });
   }
   const bridge = await python;
-  await breathe();
+  await giveWay();
   if (!isWanted()) return;
 
   const steps = bridge.steps(name, args);
@@ -73,7 +74,7 @@ async function run({ name, args }, send, isWanted, lifeline) {
       const content = fromPython(value);
       send(done ? { result: content } : { message: content }, buffersIn(content));
       if (done) return;
-      await breathe();
+      await giveWay();
     }
   } finally {
     steps.destroy();
@@ -112,13 +113,4 @@ function buffersIn(content) {
   return [
     ...new Set(values.filter(ArrayBuffer.isView).map((array) => /** @type {ArrayBuffer} */ (array.buffer))),
   ];
-}
-
-/** Let waiting messages in. A timer would do too, but browsers delay repeated timers. */
-function breathe() {
-  const { port1, port2 } = new MessageChannel();
-  return new Promise((resolve) => {
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(null);
-  });
 }

@@ -1,12 +1,13 @@
 // The choice of a format and its options. A machine's settings are remembered; a drawing's size is not.
 import { html } from "../page/dom.js";
+import { PREFIX } from "../storage/database.js";
 import { makeField } from "./fields.js";
 import { prefersRecorded } from "./save.js";
 
 /** @import { Drawing, OptionValue, Writer } from "../engine/types.js" */
 /** @import { Field } from "./fields.js" */
 
-const STORAGE_KEY = "upwrite:export";
+const STORAGE_KEY = `${PREFIX}export`;
 const PER_DRAWING = ["width_mm", "height_mm", "recorded", "show", "layers"];
 
 export class Form {

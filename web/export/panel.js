@@ -1,4 +1,6 @@
 // The export panel. Python makes the real file at each change, so the preview is what gets downloaded.
+
+import { isRefusal } from "../engine/client.js";
 import { capitalised, html, icon, iconButton, loadStyles, setText, textButton } from "../page/dom.js";
 import { describeWriters, exportDrawing, exportMeasured, UpwriteError } from "../upwrite.js";
 import { Form } from "./form.js";
@@ -145,7 +147,7 @@ class Panel {
       if (signal.aborted) return undefined;
       if (!(error instanceof UpwriteError || error instanceof RangeError)) throw error;
       this.#show("failed", capitalised(this.#form?.inOurWords(error.message) ?? error.message));
-      this.#retry.hidden = !(error instanceof UpwriteError) || error.code === "input";
+      this.#retry.hidden = !(error instanceof UpwriteError) || isRefusal(error);
       this.#download.disabled = true;
       setText(this.#bytes, "");
       return undefined;

@@ -4,7 +4,6 @@ import { drawInk } from "../pen/ink.js";
 import { Camera } from "./camera.js";
 import { contextOf } from "./dom.js";
 
-/** @import { Point } from "../engine/types.js" */
 /** @import { PenStroke } from "../pen/strokes.js" */
 /** @import { Box } from "./camera.js" */
 
@@ -121,14 +120,6 @@ export class Brush {
     this.#penX = toX;
     this.#penY = toY;
     this.#countShape();
-  }
-
-  /** A single point gives a dot. @param {Point[]} points */
-  polyline(points) {
-    for (let i = points.length > 1 ? 1 : 0; i < points.length; i++) {
-      const from = points[Math.max(0, i - 1)];
-      this.line(from[0], from[1], points[i][0], points[i][1]);
-    }
   }
 
   /**

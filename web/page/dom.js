@@ -86,6 +86,18 @@ export const iconButton = (label, symbol, onclick) =>
   });
 
 /**
+ * Make an icon button offer to pause, or to play.
+ * @param {HTMLButtonElement} control
+ * @param {boolean} playing
+ */
+export function showPlaying(control, playing) {
+  const label = playing ? "Pause" : "Play";
+  if (control.title === label) return; // a press is lost if its icon is replaced under it
+  control.title = control.ariaLabel = label;
+  control.replaceChildren(icon(label.toLowerCase()));
+}
+
+/**
  * Screen readers announce every write to a live region, so text is written only when it changes.
  * @param {Element} element
  * @param {string} text

@@ -54,6 +54,6 @@ const ADDRESS_LIFE_SECONDS = 60;
 /** @param {File} file */
 export function download(file) {
   const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: file.name }).click();
+  html("a", { href, download: file.name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 1000 * ADDRESS_LIFE_SECONDS);
 }

@@ -1,6 +1,7 @@
 // The one message that the page shows at a time, with at most one thing to do about it.
+
+import { isRefusal } from "../engine/client.js";
 import { button, element, loadStyles } from "./dom.js";
-import { isRefusal } from "./trace/file.js";
 
 const notice = element("notice", HTMLElement);
 const text = element("notice-text", HTMLElement);

@@ -1,10 +1,12 @@
 // What comes onto the paper from outside, and what leaves it.
+
+import { isRefusal } from "../engine/client.js";
 import { asRecorded, BLACK } from "../pen/strokes.js";
 import { isBackup } from "../storage/backup.js";
 import { inspect } from "../upwrite.js";
 import { dismissNotice, onDemand, showError, showHint } from "./notice.js";
 import { blankSheet, fileSheet, newHome, takesInk } from "./sheets/sheets.js";
-import { isRefusal, sourceOf } from "./trace/file.js";
+import { sourceOf } from "./trace/file.js";
 
 /** @import { Keeper } from "./sheets/keeper.js" */
 /** @import { FileSheet } from "./sheets/sheets.js" */

@@ -2,6 +2,7 @@
 import { Brush } from "../page/brush.js";
 import { Camera } from "../page/camera.js";
 import { html } from "../page/dom.js";
+import { darkTheme } from "../page/palette.js";
 import { Lab } from "./lab.js";
 
 /** @import { Experiment } from "./types.js" */
@@ -13,7 +14,7 @@ export class Figure {
   #brush;
   #request = 0;
   #sizes = new ResizeObserver(() => this.#repaint());
-  #theme = matchMedia("(prefers-color-scheme: dark)");
+  #onTheme = () => this.#repaint();
 
   /** @param {Experiment} experiment */
   constructor(experiment) {
@@ -25,13 +26,13 @@ export class Figure {
     };
     this.element = html("figure", { class: "scene" }, this.#canvas, this.lab.legend);
     this.#sizes.observe(this.#canvas);
-    this.#theme.onchange = () => this.#repaint();
+    darkTheme.addEventListener("change", this.#onTheme);
   }
 
   close() {
     this.lab.stop();
     this.#sizes.disconnect();
-    this.#theme.onchange = null;
+    darkTheme.removeEventListener("change", this.#onTheme);
   }
 
   #repaint() {

@@ -1,7 +1,7 @@
 // Runs one experiment in Python, and shows it: counts, playback, finding, plots and settings.
 // Its scene is painted by whoever owns a canvas: a Figure, or the user's own paper.
-import { request, UpwriteError } from "../engine/client.js";
-import { html, icon, iconButton, setText } from "../page/dom.js";
+import { isRefusal, request } from "../engine/client.js";
+import { html, iconButton, prefersCalm, setText, showPlaying } from "../page/dom.js";
 import { drawMarks, drawPointed, legendItems, readColours } from "./marks.js";
 import { Player } from "./player.js";
 import { Plots } from "./plots.js";
@@ -147,8 +147,7 @@ export class Lab {
     const player = this.#player;
     if (message.kind === "backdrop") this.backdrop = message;
     if (message.kind === "frame") player.frames.push(message);
-    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    if (message.kind === "frame" && player.frames.length === 1 && !calm) player.play();
+    if (message.kind === "frame" && player.frames.length === 1 && !prefersCalm()) player.play();
     if (!player.playing) this.#show();
   }
 
@@ -165,10 +164,9 @@ export class Lab {
 
   /** @param {Error} error */
   #fail(error) {
-    const isRefusal = error instanceof UpwriteError && error.code === "input";
-    if (!isRefusal) console.error(error, error.cause);
+    if (!isRefusal(error)) console.error(error, error.cause);
     this.stop();
-    this.#retry.hidden = isRefusal;
+    this.#retry.hidden = isRefusal(error);
     this.#verdict.classList.add("error");
     setText(
       this.#verdict,
@@ -205,11 +203,7 @@ export class Lab {
         html("div", {}, html("dt", {}, name), html("dd", {}, count.toLocaleString("en"))),
       ),
     );
-    const label = playing ? "Pause" : "Play";
-    if (this.#play.title !== label) {
-      this.#play.title = this.#play.ariaLabel = label;
-      this.#play.replaceChildren(icon(label.toLowerCase()));
-    }
+    showPlaying(this.#play, playing);
     this.#play.disabled = this.#slider.disabled = frames.length === 0;
     this.#transport.hidden = frames.length < 2 && this.element.ariaBusy === "false";
     Object.assign(this.#slider, {

@@ -1,6 +1,6 @@
 // An experiment's variants, and its sliders, folded away.
 
-import { html } from "../page/dom.js";
+import { html, textButton } from "../page/dom.js";
 import { putInAddress, valuesInAddress } from "./address.js";
 
 /** @import { Experiment, Values } from "./types.js" */
@@ -27,9 +27,7 @@ export class Settings {
     };
 
     const buttons = Object.entries(variants).map(([name, values]) => {
-      const button = Object.assign(html("button", { type: "button" }, name), {
-        onclick: () => change(values),
-      });
+      const button = textButton(name, () => change(values));
       const isChosen = () => Object.entries(values).every(([key, value]) => this.values[key] === value);
       this.#updates.push(() => button.setAttribute("aria-pressed", String(isChosen())));
       return button;
@@ -50,8 +48,8 @@ export class Settings {
       });
       return html("label", {}, html("span", {}, words, " ", html("var", {}, symbol)), shown, slider);
     });
-    const reset = html("button", { type: "button", class: "link" }, "Reset the settings");
-    reset.onclick = () => change(Object.fromEntries(settings.map(({ key, value }) => [key, value])));
+    const defaults = Object.fromEntries(settings.map(({ key, value }) => [key, value]));
+    const reset = textButton("Reset the settings", () => change(defaults), { class: "link" });
 
     if (buttons.length > 0)
       this.elements.push(

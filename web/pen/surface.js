@@ -1,7 +1,6 @@
 // Turns a canvas into something to write on: it records strokes, keeps palms out, and shows the wet ink.
 // Finished ink is its owner's to keep, and to draw on a canvas underneath.
 import { Brush } from "../page/brush.js";
-import { Camera } from "../page/camera.js";
 import { readPalette } from "../page/palette.js";
 import { Grips, turnWheel } from "./grips.js";
 import { shownColour } from "./ink.js";
@@ -9,15 +8,16 @@ import { Recording } from "./recording.js";
 import { BLACK, PEN_WIDTH } from "./strokes.js";
 
 /** @import { Point } from "../engine/types.js" */
+/** @import { Camera } from "../page/camera.js" */
 /** @import { PenStroke } from "./strokes.js" */
 /**
  * Pixels are CSS pixels from the canvas's corner.
  * @typedef {object} Hands
- * @property {(tool?: Tool) => Camera} [camera] Maps the paper to pixels. Without it, they are the same.
+ * @property {(tool?: Tool) => Camera} camera Maps the paper to pixels.
  * @property {(stroke: PenStroke, reach: number) => void} onStroke `reach` is how many pixels it got from its start.
  * @property {(reach: number | undefined) => void} [onWriting] A stroke began or grew; or ended, with undefined.
- * @property {(from: Point, to: Point, radius: number) => void} [onErase] The eraser moved, on the paper.
- * @property {(kept: boolean) => void} [onEraseEnd] It lifted; or, if not `kept`, it proved to be a palm or a pinch.
+ * @property {(from: Point, to: Point, radius: number) => void} onErase The eraser moved, on the paper.
+ * @property {(kept: boolean) => void} onEraseEnd It lifted; or, if not `kept`, it proved to be a palm or a pinch.
  * @property {(pixel: Point) => void} [onTap] With the "pick" tool.
  * @property {(brush: Brush) => void} [onPaint] Draws marks of the owner's, under the wet ink.
  * @property {(shift: Point) => void} [onPan]
@@ -106,7 +106,7 @@ export class PenSurface {
     cancelAnimationFrame(this.#frame);
     this.#frame = 0;
     const [contact, brush, palette] = [this.#contact, this.#brush, this.#palette];
-    const camera = contact?.camera ?? this.#camera();
+    const camera = contact?.camera ?? this.#hands.camera();
     brush.begin(camera);
     this.#hands.onPaint?.(brush);
     for (const stroke of contact?.tool === "write"
@@ -119,11 +119,6 @@ export class PenSurface {
       brush.ellipse(...camera.toInput(contact.at), ERASER_PIXELS);
     }
     brush.flush();
-  }
-
-  /** @param {Tool} [tool] */
-  #camera(tool) {
-    return this.#hands.camera?.(tool) ?? new Camera();
   }
 
   /**
@@ -155,7 +150,7 @@ export class PenSurface {
     if (tool === "move" || touchGrips || event.button === MIDDLE_BUTTON) return this.#grips.add(id, at);
     if (event.button !== 0 && !(event.buttons & ERASER_BUTTONS)) return;
 
-    const camera = this.#camera(tool);
+    const camera = this.#hands.camera(tool);
     const recording = new Recording(camera, { width: this.width, colour: this.colour, pointer });
     this.#contact = { id, isTouch, tool, at, camera, recording };
     this.#palette = readPalette();
@@ -202,7 +197,7 @@ export class PenSurface {
       recording.add(to, sample);
       contact.at = to;
       if (tool === "erase") {
-        this.#hands.onErase?.(camera.toInput(from), camera.toInput(to), ERASER_PIXELS / camera.scale);
+        this.#hands.onErase(camera.toInput(from), camera.toInput(to), ERASER_PIXELS / camera.scale);
       } else if (tool === "pick" && recording.reach > TAP_PIXELS) {
         this.#hands.onPan?.([to[0] - from[0], to[1] - from[1]]);
       }
@@ -227,7 +222,7 @@ export class PenSurface {
     const { tool, at, recording } = this.#contact;
     this.#contact = undefined;
     this.repaint();
-    if (tool === "erase") this.#hands.onEraseEnd?.(kept);
+    if (tool === "erase") this.#hands.onEraseEnd(kept);
     if (tool === "pick" && kept && recording.reach <= TAP_PIXELS) this.#hands.onTap?.(at);
     if (tool !== "write") return;
     this.#hands.onWriting?.(undefined);

@@ -6,7 +6,7 @@ import { openDB } from "../vendor/idb.js";
  * @template {IDBTransactionMode} Mode
  * @typedef {IDBPTransaction<unknown, string[], Mode>} Transaction
  */
-/** @typedef {(database: IDBPDatabase, transaction: Transaction<"versionchange">) => void} Upgrade */
+/** @typedef {(database: IDBPDatabase) => void} Upgrade */
 
 // Every site of a GitHub Pages account shares one origin.
 export const PREFIX = "upwrite:";
@@ -24,7 +24,6 @@ export class StorageError extends Error {
     const code = name === "QuotaExceededError" ? "full" : name === "VersionError" ? "newer" : "denied";
     super(MESSAGES[code], { cause });
     this.name = "StorageError";
-    this.code = code;
   }
 }
 
@@ -95,8 +94,8 @@ export class Database {
 
   #open() {
     return openDB(this.#name, this.#upgrades.length, {
-      upgrade: (database, from, _, transaction) => {
-        for (const upgrade of this.#upgrades.slice(from)) upgrade(database, transaction);
+      upgrade: (database, from) => {
+        for (const upgrade of this.#upgrades.slice(from)) upgrade(database);
       },
       blocking: () => this.#close(),
       terminated: () => this.#close(),

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ..arrays import as_complex, spread, squares
+from ..arrays import as_complex, as_points, spread, squares
 from ..comparing import compare
 from ..editing import pieces_with
 from ..formats import export
@@ -110,7 +110,7 @@ def _lines(strokes: Message) -> Polylines:
 
 def _stroke(lines: Polylines, number: int) -> Stroke:
     run = slice(lines.offsets[number], lines.offsets[number + 1])
-    return Stroke(lines.places[run].view(np.float64).reshape(-1, 2), lines.widths[run])
+    return Stroke(as_points(lines.places[run]), lines.widths[run])
 
 
 def _strokes(strokes: Message) -> list[Stroke]:

@@ -100,7 +100,7 @@ def _layer_parts(layers: Layers, places: int) -> Iterator[Part]:
     yield "]}"
 
 
-def read_json(data: bytes | str) -> Drawing:
+def read_json(data: bytes) -> Drawing:
     try:
         document = _parsed(data)
     except RecursionError as error:
@@ -123,7 +123,7 @@ def read_json(data: bytes | str) -> Drawing:
         raise UpwriteError(f"the drawing is damaged: {error!s:.120}.") from error
 
 
-def _parsed(data: bytes | str) -> Any:
+def _parsed(data: bytes) -> Any:
     """Each stroke becomes arrays as soon as it is parsed. Keeping its lists would triple the cost."""
 
     def with_arrays(fields: Fields) -> Fields:
@@ -179,11 +179,11 @@ def _rows(fields: Fields, key: str, size: int) -> Floats:
 
 def _sheet(document: Fields) -> Sheet:
     x, y = map(float, _optional(document, "origin", [0, 0]))
-    sheet = Sheet(float(document["width"]), float(document["height"]), (x, y))
+    size = float(document["width"]), float(document["height"])
     if real := _optional(document, "millimetres", []):
         width, height = map(float, real)
-        return Sheet(sheet.width, sheet.height, sheet.origin, (width, height))
-    return sheet
+        return Sheet(*size, (x, y), (width, height))
+    return Sheet(*size, (x, y))
 
 
 def _strokes(fields: Fields) -> list[Stroke]:

@@ -1,10 +1,11 @@
 // The Correct tool: what is chosen, and what each tap and command does to it.
+
+import { isRefusal } from "../../engine/client.js";
 import { clamp } from "../camera.js";
 import { button, capitalised, counted, element, setText } from "../dom.js";
 import { showError } from "../notice.js";
 import { awayFrom, editedBy, markedDoubts } from "../sheets/corrections.js";
 import { withCorrections } from "../sheets/sheets.js";
-import { isRefusal } from "../trace/file.js";
 import { buildBar, drawChosen, drawMarker, drawRings, RING_PIXELS } from "./bar.js";
 import { junctionAt, pointAlong, reshaped, strokeAt } from "./edits.js";
 

@@ -3,11 +3,11 @@ import { request } from "../../engine/client.js";
 import { asRecorded, boxOf } from "../../pen/strokes.js";
 import { Brush } from "../brush.js";
 import { boxAroundBoxes, Camera, clamp, widened } from "../camera.js";
-import { html, icon, iconButton, prefersCalm, setText } from "../dom.js";
+import { html, iconButton, prefersCalm, setText, showPlaying } from "../dom.js";
 import { readPalette } from "../palette.js";
 import { packStrokes } from "../trace/packing.js";
 import { tracedItem } from "../view/items.js";
-import { drawNumber, drawUnfinished, penAt, takeNumbers } from "../view/replay.js";
+import { drawPen } from "../view/replay.js";
 import { Scene } from "../view/scene.js";
 import { showDialog } from "./dialog.js";
 
@@ -130,8 +130,7 @@ function transport(panes, seconds, signal) {
   };
   const setPlaying = (/** @type {boolean} */ playing) => {
     began = playing ? performance.now() - (slider.valueAsNumber % 1000) * seconds : undefined;
-    play.title = play.ariaLabel = playing ? "Pause" : "Play";
-    play.replaceChildren(icon(playing ? "pause" : "play"));
+    showPlaying(play, playing);
     repaint();
   };
   const play = iconButton("Play", "play", () => setPlaying(began === undefined));
@@ -174,19 +173,13 @@ class Pane {
 
   /** Returns whether the scene has caught up. @param {number} fraction */
   paint(fraction) {
-    const [brush, strokes] = [this.#brush, this.#strokes];
+    const brush = this.#brush;
     if (!brush.isSharp) {
       const room = { x: 0, y: 0, width: this.#marks.clientWidth, height: this.#marks.clientHeight };
       this.#camera = Camera.fitting(this.#box, widened(room, -MARGIN_PIXELS), MOST_ZOOM);
     }
-    const { finished, segments } = penAt(strokes, fraction);
     brush.begin(this.#camera);
-    if (segments !== undefined)
-      drawUnfinished(brush, this.#palette, strokes[finished], this.#colourOf(finished), segments);
-    const begun = takeNumbers(strokes, SMALLER_NUMBERED * this.#camera.scale)
-      ? finished + Number(segments !== undefined)
-      : 0;
-    for (let i = 0; i < begun; i++) drawNumber(brush, strokes[i], this.#colourOf(i), i + 1);
+    const finished = drawPen(brush, this.#palette, this.#strokes, this.#colourOf, fraction, SMALLER_NUMBERED);
     brush.flush();
     if (finished !== this.#shown.finished) {
       this.#shown = { finished, items: [...this.#items.faint, ...this.#items.written.slice(0, finished)] };

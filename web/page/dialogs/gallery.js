@@ -1,4 +1,6 @@
 // The stored drawings: open, rename, duplicate and delete them, and back them all up.
+
+import { mapInTurns } from "../../engine/pace.js";
 import { writeBackup } from "../../storage/backup.js";
 import { newId } from "../../storage/database.js";
 import { addDrawings, listDrawings, readDrawing } from "../../storage/drawings.js";
@@ -7,7 +9,6 @@ import { updateSummary } from "../controls/summary.js";
 import { counted, html, icon, iconButton, setText, textButton } from "../dom.js";
 import { askForFile, download } from "../files.js";
 import { dismissNotice } from "../notice.js";
-import { mapInTurns } from "../pace.js";
 import { darkTheme } from "../palette.js";
 import { blankSheet, isBlank, shownName } from "../sheets/sheets.js";
 import { showDialog } from "./dialog.js";

@@ -1,11 +1,12 @@
 // A small picture of a stored drawing.
+
+import { mapInTurns } from "../../engine/pace.js";
 import { shownColour } from "../../pen/ink.js";
 import { boxOf } from "../../pen/strokes.js";
 import { pictureOf } from "../../upwrite.js";
 import { Brush } from "../brush.js";
 import { boxAroundBoxes, Camera, widened } from "../camera.js";
 import { contextOf } from "../dom.js";
-import { mapInTurns } from "../pace.js";
 import { readPalette } from "../palette.js";
 
 /** @import { Bundle } from "../../storage/drawings.js" */

@@ -10,7 +10,7 @@
  * @property {number[][]} pieces The numbers of the pen strokes that these stand for, piece by piece.
  * @property {Decision[]} decisions
  * @property {string[]} edits What was done, in order.
- * @property {number[][]} [edited] The sources that each edit changed. Early releases did not record them.
+ * @property {number[][]} [edited] The sources that each edit changed. A stored record may lack them.
  */
 
 const DOUBTFUL = 0.75; // a join that is less likely than this to be right gets a mark

@@ -1,9 +1,9 @@
 // Stores each sheet as soon as it is on the paper, and holds on to any that could not be stored.
 
+import { mapInTurns } from "../../engine/pace.js";
 import { boxOf } from "../../pen/strokes.js";
 import { newId, PREFIX } from "../../storage/database.js";
 import * as drawings from "../../storage/drawings.js";
-import { mapInTurns } from "../pace.js";
 import { strokeFrom } from "./corrections.js";
 import { bundleOf, changeOf, sheetOf } from "./records.js";
 import { blankSheet, isUnused, shownName } from "./sheets.js";
@@ -12,7 +12,7 @@ import { blankSheet, isUnused, shownName } from "./sheets.js";
 /**
  * @typedef {object} Listener
  * @property {(error: Error | undefined) => void} onTrouble Why something is not stored; or that all now is.
- * @property {(home: Home) => void} onCopy Another tab had changed the drawing, so this one went on in a copy.
+ * @property {() => void} onCopy Another tab had changed the drawing, so this one went on in a copy.
  */
 
 const TAB_KEY = `${PREFIX}open`;
@@ -173,7 +173,7 @@ export class Keeper {
     if (outcome === "saved") return;
     if (outcome === "overtaken") {
       Object.assign(home, { id: newId(), name: `${shownName(home.name)} (copy)`, created: Date.now() });
-      this.#listener.onCopy(home);
+      this.#listener.onCopy();
     }
     return this.#save(sheet);
   }

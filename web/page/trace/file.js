@@ -1,6 +1,6 @@
 // Traces an opened file, or the part of it that the user framed.
 import { packed, request } from "../../engine/client.js";
-import { trace, UpwriteError } from "../../upwrite.js";
+import { trace } from "../../upwrite.js";
 
 /** @import { Drawing, JobOptions, Layer, PixelInput, Point } from "../../engine/types.js" */
 /** @import { TracedStroke } from "../sheets/corrections.js" */
@@ -64,9 +64,6 @@ export async function traceFile(sheet, { onPicture, ...options }) {
   const strokes = drawing.strokes.map((stroke, index) => ({ ...stroke, sources: [index] }));
   return { sheet, layers, drawing: { ...drawing, strokes } };
 }
-
-/** Whether the input is at fault, so that trying again cannot help. @param {unknown} error */
-export const isRefusal = (error) => error instanceof UpwriteError && error.code === "input";
 
 /** Whether two sheets give the same trace. @type {(a: FileSheet, b: Sheet) => boolean} */
 export const traceAlike = (a, b) =>

@@ -1,7 +1,9 @@
 // Keeps the current sheet traced and stored. Knows nothing of the page: it reports through its listener.
+
+import { isRefusal } from "../../engine/client.js";
 import { preload } from "../../upwrite.js";
 import { blankSheet, SheetHistory } from "../sheets/sheets.js";
-import { fileResult, isRefusal, traceAlike, traceFile } from "./file.js";
+import { fileResult, traceAlike, traceFile } from "./file.js";
 import { PenTracer } from "./pen.js";
 
 /** @import { Drawing, Layer, Progress } from "../../engine/types.js" */

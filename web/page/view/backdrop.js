@@ -104,7 +104,7 @@ function rasterise(layer) {
     const row = Math.min(rows - 1, Math.floor(points[2 * i + 1] / pixel));
     data[4 * (row * columns + column) + 3] += weights[i] / cellsPerPixel ** 2;
   }
-  const canvas = Object.assign(document.createElement("canvas"), { width: columns, height: rows });
+  const canvas = html("canvas", { width: columns, height: rows });
   contextOf(canvas).putImageData(image, 0, 0);
   return { layer, canvas, pixel };
 }

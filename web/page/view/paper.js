@@ -6,7 +6,7 @@ import { darkTheme, readPalette } from "../palette.js";
 import { takesInk } from "../sheets/sheets.js";
 import { Backdrop } from "./backdrop.js";
 import { Items } from "./items.js";
-import { drawNumber, drawUnfinished, penAt, takeNumbers } from "./replay.js";
+import { drawPen } from "./replay.js";
 import { Scene } from "./scene.js";
 import { statesOf } from "./timeline.js";
 
@@ -132,14 +132,8 @@ export class Paper {
     if (this.lens) return this.lens.paint(brush);
     if (moment?.stage === "strokes") {
       const { sheet, drawing } = moment.result;
-      const { finished, segments } = penAt(drawing.strokes, moment.fraction);
       const colourOf = (/** @type {number} */ index) => this.#items.colourOf(drawing.strokes[index], sheet);
-      if (segments !== undefined)
-        drawUnfinished(brush, palette, drawing.strokes[finished], colourOf(finished), segments);
-      const begun = takeNumbers(drawing.strokes, brush.camera.scale)
-        ? finished + Number(segments !== undefined)
-        : 0;
-      for (let i = 0; i < begun; i++) drawNumber(brush, drawing.strokes[i], colourOf(i), i + 1);
+      drawPen(brush, palette, drawing.strokes, colourOf, moment.fraction);
     }
     this.marker?.(brush, palette);
   }

@@ -46,26 +46,29 @@ export function penAt(strokes, fraction) {
 }
 
 /**
- * Whether there are few enough strokes, and large enough, for each to have its number.
- * @param {Stroke[]} strokes
- * @param {number} scale
- */
-export const takeNumbers = (strokes, scale) =>
-  strokes.length <= MOST_NUMBERED &&
-  strokes.some(({ widths }) => widths[widths.length >> 1] * scale >= LEAST_NUMBERED_PIXELS);
-
-/**
- * A stroke that is being written, with a ring for the pen.
+ * The stroke that is being written, with a ring for the pen, and the numbers of all that are begun, if they
+ * are few and large enough. Returns how many are finished, which are left to the scene.
  * @param {Brush} brush
  * @param {Palette} palette
- * @param {Stroke} stroke
- * @param {string} colour
- * @param {number} segments
+ * @param {Stroke[]} strokes
+ * @param {(index: number) => string} colourOf
+ * @param {number} fraction
+ * @param {number} smaller Writing this many times smaller than usual still gets numbers.
  */
-export function drawUnfinished(brush, palette, stroke, colour, segments) {
-  const tip = drawStroke(brush, stroke, colour, segments);
-  brush.outline(palette.ink, 1.5);
-  brush.ellipse(tip[0], tip[1], (stroke.widths[0] * brush.camera.scale) / 2 + 4);
+export function drawPen(brush, palette, strokes, colourOf, fraction, smaller = 1) {
+  const { finished, segments } = penAt(strokes, fraction);
+  const { scale } = brush.camera;
+  if (segments !== undefined) {
+    const [x, y] = drawStroke(brush, strokes[finished], colourOf(finished), segments);
+    brush.outline(palette.ink, 1.5);
+    brush.ellipse(x, y, (strokes[finished].widths[0] * scale) / 2 + 4);
+  }
+  const takeNumbers =
+    strokes.length <= MOST_NUMBERED &&
+    strokes.some(({ widths }) => widths[widths.length >> 1] * scale * smaller >= LEAST_NUMBERED_PIXELS);
+  const begun = takeNumbers ? finished + Number(segments !== undefined) : 0;
+  for (let i = 0; i < begun; i++) drawNumber(brush, strokes[i], colourOf(i), i + 1);
+  return finished;
 }
 
 /**
@@ -81,7 +84,7 @@ export function drawStroke(brush, { points, widths }, colour, segments = Infinit
   let tip = points[0];
   let pixels = widths[0] * scale;
   brush.outline(colour, pixels);
-  if (last === 0) brush.polyline([tip]);
+  if (last === 0) brush.line(...tip, ...tip);
   for (let i = 1; i <= last; i++) {
     const point = i > segments ? between(points[i], points[i - 1], i - segments) : points[i];
     const step = (Math.abs(point[0] - tip[0]) + Math.abs(point[1] - tip[1])) * scale;
@@ -113,7 +116,7 @@ function between(from, to, share) {
  * @param {string} colour
  * @param {number} number
  */
-export function drawNumber(brush, { points, widths }, colour, number) {
+function drawNumber(brush, { points, widths }, colour, number) {
   const [x, y] = points[0];
   const ahead = points.find((point) => Math.hypot(point[0] - x, point[1] - y) > widths[0]) ?? [x + 1, y + 1];
   const heading = Math.atan2(ahead[1] - y, ahead[0] - x);

@@ -15,7 +15,7 @@ from ...net.rules import chain_links
 from ...net.signals import signals
 from ...pipeline import states
 from ..messages import Message, Steps
-from .scenes import Scene, backdrop, counted, curves, finding, frame, links, side_by_side, symbols
+from .scenes import Scene, backdrop, counted, curves, dotted, finding, frame, links, side_by_side, symbols
 
 SWEEPS_A_FRAME = 10
 STARTS = 4
@@ -166,10 +166,7 @@ def _drawn(nodes: Floats) -> list[Message]:
 
 def _object(shape: shapes.Shape, shift: Floats = NO_SHIFT) -> list[Message]:
     lines = [as_points(line) + shift for line in shape.lines]
-    return [
-        curves("faint", lines, "object", shape.width),
-        symbols("dots", "quiet", shape.points + shift, "points"),
-    ]
+    return [curves("faint", lines, "object", shape.width), dotted(shape.points + shift)]
 
 
 def _fit(shape: shapes.Shape, chain: Chain) -> str:

@@ -11,9 +11,9 @@ from ...ellipses.gaussians import gaussians_of
 from ...model import Ellipses, Floats
 from ...quadratic import examples
 from ..messages import Message
-from .first_level import dotted, drawn
+from .first_level import drawn
 from .plots import plots
-from .scenes import Scene, backdrop, counted, curves, finding, frame
+from .scenes import Scene, backdrop, counted, curves, dotted, finding, frame
 
 ROUNDS = 4
 

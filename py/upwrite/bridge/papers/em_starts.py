@@ -11,8 +11,7 @@ from ...model import Complexes
 from ...quadratic import examples
 from ...quadratic.links import linked
 from ...quadratic.mixture import least_variance_of
-from .first_level import dotted
-from .scenes import Scene, backdrop, ellipses, finding, frame, side_by_side
+from .scenes import Scene, backdrop, dotted, ellipses, finding, frame, side_by_side
 
 EM_STEPS = 30
 K_MEANS_ROUNDS = 30

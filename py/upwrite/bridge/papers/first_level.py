@@ -11,7 +11,7 @@ from ...model import Ellipses, Floats
 from ...quadratic import examples
 from ..messages import Message, Steps
 from .plots import plots
-from .scenes import Role, Scene, backdrop, counted, curves, ellipses, finding, frame, symbols
+from .scenes import Role, Scene, backdrop, counted, curves, dotted, ellipses, finding, frame, symbols
 
 CAPTIONS = {
     "start": "An oversupply of neurons is scattered on the ink.",
@@ -25,10 +25,6 @@ CAPTIONS = {
 def drawn(model: Ellipses, role: Role = "net", label: str = "ellipses", first: int = 0) -> Message:
     """The ellipses from number `first` on."""
     return ellipses(role, model.centres[first:], model.covariances[first:], label)
-
-
-def dotted(points: Floats) -> Message:
-    return symbols("dots", "quiet", points, "points")
 
 
 def fitting(points: Floats, **options: Any) -> Steps[quadratic.Fit]:

@@ -15,7 +15,7 @@ from ..sources import ink_of, is_saved
 from .chains import ending, growth, pruned_net
 from .first_level import CAPTIONS, chunk_marks, chunked, drawn
 from .plots import plots
-from .scenes import Scene, backdrop, finding, frame, symbols
+from .scenes import Scene, backdrop, dotted, finding, frame
 
 SIZE = 100  # about that of the paper's S, so that its ε suits any ink
 CHAIN_POINTS = 300  # a run then ends in seconds
@@ -30,7 +30,7 @@ def chain(source: Message, **settings: Any) -> Scene:
     chosen = random.Random(0).sample(range(len(ink.points)), min(CHAIN_POINTS, len(ink.points)))
     origin, unit = ink.points.min(0), float(np.ptp(ink.points, axis=0).max()) / SIZE
     points = (ink.points[chosen] - origin) / unit
-    yield backdrop(points, symbols("dots", "quiet", points, "points"), origin=origin, unit=unit)
+    yield backdrop(points, dotted(points), origin=origin, unit=unit)
     last = yield from growth(points, weights=np.minimum(ink.weights[chosen], 1), **settings)
     return finding(ending(last))
 

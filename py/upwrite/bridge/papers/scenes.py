@@ -40,6 +40,10 @@ def symbols(shape: Symbol, role: Role, points: Floats, label: str = "") -> Messa
     return {"shape": shape, "role": role, "data": floats(points), "label": label}
 
 
+def dotted(points: Floats) -> Message:
+    return symbols("dots", "quiet", points, "points")
+
+
 def links(role: Role, nodes: Floats, pairs: Ints, label: str = "") -> Message:
     return {"shape": "lines", "role": role, "data": floats(nodes[pairs]), "label": label}
 

@@ -1,4 +1,4 @@
-// Long work on the page's own thread is done in turns, so that the pen and the screen never wait for it.
+// Long work is done in turns, so that the pen, the screen and the worker's messages never wait for it.
 
 const TURN_MILLISECONDS = 12;
 
