@@ -22,12 +22,12 @@ FIGURES = [
 ]
 
 
-def spread(values: Iterable[float], form: str = ",.0f") -> str:
+def spread(values: Iterable[float]) -> str:
     """The median, and the range if there is one."""
     ordered = sorted(values)
     if not ordered:
         return "none"
-    low, middle, high = (format(value, form) for value in (ordered[0], np.median(ordered), ordered[-1]))
+    low, middle, high = (f"{value:,.0f}" for value in (ordered[0], np.median(ordered), ordered[-1]))
     return middle if low == high else f"{middle} ({low} to {high})"
 
 
@@ -132,7 +132,3 @@ def main() -> None:
         print()
         for line in table():
             print(line, flush=True)
-
-
-if __name__ == "__main__":
-    main()

@@ -272,12 +272,12 @@ def _category_rows(trials: range) -> Iterable[list[str]]:
         ]
 
 
-def report(count: int = TRIALS) -> str:
+def report() -> str:
     """The five tables, as Markdown."""
-    trials = range(20, 20 + count)  # the settings were chosen on earlier ones
+    trials = range(20, 20 + TRIALS)  # the settings were chosen on earlier ones
     return "\n\n".join(
         [
-            f"The net's lead after EM, in nats a point (and the trials of {count} in which it leads):",
+            f"The net's lead after EM, in nats a point (and the trials of {TRIALS} in which it leads):",
             _table(["Figure", "Over random", "Over k-means", "Over k-means++"], _start_rows(trials)),
             "The clusters in the upwrite space:",
             _table(
@@ -290,12 +290,12 @@ def report(count: int = TRIALS) -> str:
                 ],
                 _cluster_rows(trials),
             ),
-            f"Transfer, with distances from the true line in pen widths, and bridges in trials of {count}:",
+            f"Transfer, with distances from the true line in pen widths, and bridges in trials of {TRIALS}:",
             _table(
                 ["Learnt on", "Used on", "Smoothing", "Extension", "Gaps of 10, 20, 30% bridged"],
                 _transfer_rows(trials),
             ),
-            f"Trials of {count} with exactly the true chunks:",
+            f"Trials of {TRIALS} with exactly the true chunks:",
             _table(["Figure", "Entropy alone", "With drift"], _chunk_rows(trials)),
             "Hidden places labelled as the eye does:",
             _table(
@@ -305,7 +305,7 @@ def report(count: int = TRIALS) -> str:
                     "15 neighbours",
                     "Level 1",
                     "Level 2",
-                    f"Trials of {count} at 95%",
+                    f"Trials of {TRIALS} at 95%",
                     "Fresh data, levels 1, 2",
                 ],
                 _category_rows(trials),
