@@ -39,6 +39,13 @@ def png(strokes):
     return encoded(picture(strokes))
 
 
+def ruled_stems():
+    """A PNG of two upright strokes on ruled paper."""
+    stems = picture([line((x, 130), (x, 190)) for x in (200, 300)])
+    rules = picture([line((0, y), (640, y)) for y in range(40, 480, 60)], pen_width=2)
+    return encoded(Image.fromarray(np.minimum(stems, np.maximum(rules, 120))))
+
+
 def sideways_jpeg(image):
     """Stored on its side, as a phone does, with the tag that turns it upright."""
     exif = Image.Exif()

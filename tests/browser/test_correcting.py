@@ -4,10 +4,9 @@ import json
 
 import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
-from .figures import BARS, PLUS, THREE_BARS, encoded, line, picture, png, saved_drawing
+from .figures import BARS, PLUS, THREE_BARS, encoded, line, picture, png, ruled_stems, saved_drawing
 
 
 def say(app, words):
@@ -192,9 +191,7 @@ def test_a_slanting_photo_from_the_camera_is_straightened_by_its_corners(clear):
 
 
 def test_the_settings_trace_again(clear):
-    stems = [line((x, 130), (x, 190)) for x in (200, 300)]
-    rules = picture([line((0, y), (640, y)) for y in range(40, 480, 60)], pen_width=2)
-    clear.open("ruled.png", encoded(Image.fromarray(np.minimum(picture(stems), np.maximum(rules, 120)))))
+    clear.open("ruled.png", ruled_stems())
     clear.expect_status("2 strokes")
     clear.choose("Tracing settings")
     clear.page.get_by_label("right to left").check()

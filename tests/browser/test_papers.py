@@ -13,7 +13,7 @@ from upwrite.net import shapes
 
 from .app import App
 from .conftest import watched_page
-from .figures import line, png, point_table, read_picture
+from .figures import line, png, point_table, read_picture, ruled_stems
 from .host import SUB_PATH, Host
 from .test_runtime import RUN_PYTHON
 
@@ -141,6 +141,20 @@ def test_both_methods_run_on_a_picture_and_on_points(lab, method, name):
     lab.expect_finding(r"Converged with \d\d? processors|\d\d ellipses make 1 line and 0 arcs")
     width, height = np.ptp(lab.painted(PROCESSOR), axis=0)
     assert width > 250 and height < 20
+
+
+def test_a_method_gets_the_ruled_lines_that_the_trace_keeps(lab):
+    lab.start_with([(300, 300)], "Upwrite")
+    lab.open("ruled.png", ruled_stems())
+    expect(lab.source_name).to_have_text("ruled.png")
+    chunks = lab.page.locator(".counts dd").last
+    expect(chunks).to_have_text("2")
+    lab.choose("Tracing settings")
+    lab.page.get_by_label("Trace ruled lines too").check()
+    expect(chunks).to_have_text(re.compile(r"\d\d"))
+    lab.page.get_by_label("Trace ruled lines too").uncheck()
+    lab.page.get_by_text("Tracing settings").click()
+    lab.button("More").click()
 
 
 @pytest.mark.parametrize("method", ["Quadratic, 1992", "Upwrite"])

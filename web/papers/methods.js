@@ -118,7 +118,8 @@ export class Methods {
     }
     // If the frame cannot be cut out, the page's own trace says why.
     const source = await sourceOf(sheet).catch(() => undefined);
-    if (source && sheet === this.#sheet) this.#lab?.run({ source: packed(source, sheet.page) });
+    if (source && sheet === this.#sheet)
+      this.#lab?.run({ source: packed(source, sheet.page), keep_rules: sheet.keepRules });
   }
 
   /**

@@ -24,9 +24,9 @@ MOST_PLOTTED = 2000  # ellipses; more would hide one another in the plots
 NO_INK = "no ink was found. Write something, or open a picture."
 
 
-def chain(source: Message, **settings: Any) -> Scene:
+def chain(source: Message, keep_rules: bool = False, **settings: Any) -> Scene:
     """δ1, δ2 and ε are in hundredths of the ink's longer side."""
-    ink = _ink(source)
+    ink = _ink(source, keep_rules)
     chosen = random.Random(0).sample(range(len(ink.points)), min(CHAIN_POINTS, len(ink.points)))
     origin, unit = ink.points.min(0), float(np.ptp(ink.points, axis=0).max()) / SIZE
     points = (ink.points[chosen] - origin) / unit
@@ -35,8 +35,8 @@ def chain(source: Message, **settings: Any) -> Scene:
     return finding(ending(last))
 
 
-def quadratic(source: Message, neurons: int, **settings: Any) -> Scene:
-    ink = _ink(source)
+def quadratic(source: Message, neurons: int, keep_rules: bool = False, **settings: Any) -> Scene:
+    ink = _ink(source, keep_rules)
     points = sample(ink, NET_POINTS) - ink.sheet.origin
     yield backdrop(points, origin=ink.sheet.origin)
     return (
@@ -44,9 +44,9 @@ def quadratic(source: Message, neurons: int, **settings: Any) -> Scene:
     )
 
 
-def upwrite(source: Message) -> Scene:
+def upwrite(source: Message, keep_rules: bool = False) -> Scene:
     """The ellipses that the fast path found, for the plots."""
-    ink = _ink(source)
+    ink = _ink(source, keep_rules)
     yield backdrop(ink.points - ink.sheet.origin, origin=ink.sheet.origin)
     found = pruned_net(ink)
     if not len(found.centres):
@@ -74,10 +74,10 @@ def _topmost(found: Ellipses, count: int) -> Ellipses:
     )
 
 
-def _ink(source: Message) -> Ink:
+def _ink(source: Message, keep_rules: bool) -> Ink:
     if is_saved(source):
         raise UpwriteError("a saved drawing has strokes but no ink. Write something, or open a picture.")
-    ink = ink_of(source)
+    ink = ink_of(source, keep_rules)
     if len(ink.points) < 2:
         raise UpwriteError(NO_INK)
     return ink
