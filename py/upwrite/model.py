@@ -44,19 +44,33 @@ class Stroke:
 
 
 @dataclass(frozen=True, eq=False)
+class Lattice:
+    """The ink as the net and EM take it: in squares, row by row, two or three of which span a line."""
+
+    places: Complexes  # (n,) the centre of each square's ink, as x + iy
+    weights: Floats  # (n,) darkness, up to 1
+    widths: Floats  # (n,) the pen's width
+    touching: Ints  # (3, n) the squares to the right, below and below right; its own index for none
+    side: float
+    pen_width: float  # the width of most of the writing
+    colours: Ints | None = None  # (n,) each square's place in the palette, if that has several
+
+
+@dataclass(frozen=True, eq=False)
 class Ink:
-    """Weighted points, one in each inked cell of a square lattice, row by row."""
+    """Weighted points, one in each inked cell of a square grid, row by row."""
 
     points: Floats  # (n, 2)
     weights: Floats  # (n,) darkness, up to 1
-    widths: Floats  # (n,) the pen's width at each point
-    touching: Ints  # (3, n) the points to the right, below and below right; its own index for none
-    cell: float  # the lattice's spacing; its lines lie at the multiples of this
-    pen_width: float  # the width of most of the writing
+    cell: float  # the grid's spacing; its lines lie at the multiples of this
+    lattice: Lattice
     sheet: Sheet
     palette: tuple[str, ...] = (BLACK,)  # the inks' colours
-    colours: Ints | None = None  # (n,) each point's place in the palette, if that has several
     outlines: tuple[Stroke, ...] = ()  # of filled areas, whose ink is not among the points
+
+    @property
+    def pen_width(self) -> float:
+        return self.lattice.pen_width
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +80,7 @@ class Net:
     nodes: Floats  # (n, 2) the weight vectors
     links: Ints  # (m, 2)
     widths: Floats  # (n,) the pen's width at each processor
-    owners: Ints  # for each point of the coarsened ink, the processor that won it
+    owners: Ints  # for each square of the lattice, the processor that won it
     phase: int
     parents: Floats  # (n, 2) where each processor stood, or was born, before this phase
     inserted: Ints  # the processors that this phase inserted

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .arrays import spread
+from .arrays import as_points, norms, ranges, where
 from .model import Complexes, Ints
 
 
@@ -14,13 +14,14 @@ def near_pairs(points: Complexes, reach: float, crowd: int = 24) -> tuple[Ints, 
     >>> [part.tolist() for part in near_pairs(np.array([0, 9j, 1 + 1j]), 2)]
     [[0], [2]]
     """
-    squares = (points - points[:1]) / reach
-    keys = (np.floor(squares.imag).astype(np.int64) << 32) + np.floor(squares.real).astype(np.int64)
-    order = np.argsort(keys, kind="stable")
-    keys, below = keys[order], keys[order] + (1 << 32)
-    firsts = np.append(np.arange(1, len(keys) + 1), np.searchsorted(keys, below - 1))
-    stops = np.searchsorted(keys, np.append(keys, below) + 2)
-    run, place = spread(np.minimum(stops - firsts, crowd))
-    a, b = order.take(run, mode="wrap"), order[firsts[run] + place]
-    near = np.abs(points[a] - points[b]) < reach
+    squares = np.floor(as_points((points - points[:1]) * (1 / reach))).astype(np.int64)
+    keys = (squares[:, 1] << 32) + squares[:, 0]
+    order = keys.argsort(kind="stable")
+    keys = keys[order]
+    below = keys + (1 << 32)
+    firsts = np.concatenate((np.arange(1, len(keys) + 1), keys.searchsorted(below - 1)))
+    stops = keys.searchsorted(np.concatenate((keys, below)) + 2)
+    run, slots = ranges(firsts, np.minimum(stops - firsts, crowd))
+    a, b = order.take(run, mode="wrap"), order[slots]
+    near = where(norms(points[a] - points[b]) < reach)
     return a[near], b[near]

@@ -3,9 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 from typing import TypeAlias, cast
 
 from .chunks import cut_chunks
@@ -13,7 +11,7 @@ from .ellipses import fit_ellipses
 from .formats.files import naming, read_bytes
 from .formats.sources import Source, chosen_pages, content_of, ink_of, with_pen
 from .model import Chunks, Drawing, Ellipses, Ink, Net
-from .net import coarsened, grow_net
+from .net import grow_net
 from .strokes import make_drawing
 
 State: TypeAlias = Ink | Net | Ellipses | Chunks | Drawing
@@ -59,14 +57,13 @@ def trace_pages(
 def states(ink: Ink, *, right_to_left: bool = False) -> Iterator[State]:
     """Every state on the way from the ink to the Drawing, which comes last."""
     yield ink
-    coarse = coarsened(ink)
-    for net in grow_net(coarse):
+    for net in grow_net(ink.lattice):
         yield net
-    for ellipses in fit_ellipses(coarse, net):
+    for ellipses in fit_ellipses(ink.lattice, net):
         yield ellipses
     chunks = cut_chunks(ellipses)
     yield chunks
-    yield replace(make_drawing(ink, net, ellipses, chunks, right_to_left=right_to_left), ink=ink)
+    yield make_drawing(ink, net, ellipses, chunks, right_to_left=right_to_left)
 
 
 def _named(source: Source) -> AbstractContextManager[object]:
@@ -74,4 +71,4 @@ def _named(source: Source) -> AbstractContextManager[object]:
 
 
 def _read(source: Source) -> Source:
-    return read_bytes(Path(source)) if isinstance(source, str | PathLike) else source
+    return read_bytes(source) if isinstance(source, str | PathLike) else source

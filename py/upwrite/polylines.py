@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import as_complex, offsets_of, spread
+from .arrays import angles, as_complex, offsets_of, spread
 from .model import Complexes, Floats, Ints, Stroke
 
 MOST_SAMPLES = 1_000_000  # added along the lines; past this they are spaced more widely
@@ -73,7 +73,7 @@ def between(values: NDArray[Any], indices: Floats) -> NDArray[Any]:
 def turns_between(arriving: Complexes, leaving: Complexes) -> Floats:
     """In radians, without sign; 0 where either is no step."""
     # Adding 0 clears the sign of a zero product, whose angle would otherwise be half a turn.
-    return np.abs(np.angle(leaving * arriving.conj() + 0))
+    return np.abs(angles(leaving * arriving.conj() + 0))
 
 
 def split(values: NDArray[Any], offsets: Ints) -> list[NDArray[Any]]:

@@ -16,7 +16,7 @@ from .figures import FIGURES, picture, placed
 
 IMAGE = Image.fromarray(picture(placed(FIGURES["plus"], 5), 5))
 RGBA = IMAGE.convert("RGBA").tobytes()
-PICTURE = {"kind": "picture", "rgba": RGBA, "width": IMAGE.width, "height": IMAGE.height, "scale": 1}
+PICTURE = {"kind": "picture", "samples": RGBA, "width": IMAGE.width, "height": IMAGE.height, "scale": 1}
 
 
 def test_a_trace_loads_numpy_alone_and_neither_paper(pytestconfig):

@@ -180,13 +180,15 @@ def test_wrong_corners_are_refused(corners):
         straighten(PHOTO, corners)
 
 
-def test_a_frame_keeps_the_real_size_of_what_it_holds():
-    source = {"kind": "picture", "rgba": bytes(4 * 100 * 50), "width": 100, "height": 50, "scale": 2}
+@pytest.mark.parametrize("channels", [1, 4])
+def test_a_frame_keeps_the_real_size_of_what_it_holds(channels):
+    source = {"kind": "picture", "samples": bytes(channels * 5000), "width": 100, "height": 50, "scale": 2}
     corners = [[0, 100], [0, 0], [80, 0], [80, 100]]
     _, cut = bridge.finish(
         "framing.framed", {"source": source | {"millimetres": [20, 10]}, "corners": corners}
     )
     assert (cut["width"], cut["height"], cut["scale"], cut["millimetres"]) == (50, 40, 2, [10, 8])
+    assert len(cut["rgba"]) == 4 * 50 * 40
 
 
 def packed(strokes):

@@ -59,7 +59,7 @@ def test_em_raises_the_likelihood_at_every_step():
 @pytest.mark.parametrize("angle", [0, 30, 75])
 def test_ellipses_lie_along_a_line_and_share_out_its_ink(angle):
     ink = ink_from_picture(picture(placed(FIGURES["line"], 5, angle), 5))
-    *_, ellipses = fit_ellipses(ink, list(grow_net(ink))[-1])
+    *_, ellipses = fit_ellipses(ink.lattice, list(grow_net(ink.lattice))[-1])
     inner = degrees(ellipses.links, len(ellipses.centres)) == 2
     major, minor, angles = (part[inner] for part in outlines(ellipses.covariances))
     assert np.median(np.degrees(angles)) == pytest.approx(angle, abs=3)

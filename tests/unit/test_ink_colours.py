@@ -3,6 +3,7 @@ import pytest
 from PIL import ImageColor
 from scipy.spatial import cKDTree
 
+from upwrite.arrays import as_points
 from upwrite.ink import ink_from_picture
 
 from .figures import dense
@@ -13,8 +14,8 @@ pens = pytest.mark.parametrize(("pen", "degrees"), [(2, 0), (4, -25), (9, 40), (
 
 def colour_along(ink, path):
     """The commonest one, as red, green and blue."""
-    nearest = cKDTree(ink.points).query(dense([path], 1))[1]
-    return np.array(ImageColor.getrgb(ink.palette[np.bincount(ink.colours[nearest]).argmax()]))
+    nearest = cKDTree(as_points(ink.lattice.places)).query(dense([path], 1))[1]
+    return np.array(ImageColor.getrgb(ink.palette[np.bincount(ink.lattice.colours[nearest]).argmax()]))
 
 
 @pens
@@ -35,7 +36,7 @@ def test_one_pen_has_one_colour_in_any_light(ink, pen, degrees):
     page.write(colour=ink)
     page.light *= np.linspace((1, 0.9, 0.7), (0.5, 0.5, 0.55), page.shape[1])
     found = ink_from_picture(page.photo(quality=70))
-    assert found.colours is None
+    assert found.lattice.colours is None
     if ink in (BLACK, PENCIL):
         assert found.palette == ("#000000",)
     else:
@@ -81,5 +82,5 @@ def test_grey_rgb_and_rgba_give_the_same_ink(width):
     for plain, full in ((rgb, np.dstack([rgb, opaque])), (grey, np.dstack([grey, grey, grey, opaque]))):
         ours, theirs = ink_from_picture(plain), ink_from_picture(full)
         assert ours.palette == theirs.palette
-        for name in ("points", "weights", "widths", "colours"):
-            assert np.array_equal(getattr(ours, name), getattr(theirs, name))
+        for name in ("places", "weights", "widths", "colours"):
+            assert np.array_equal(getattr(ours.lattice, name), getattr(theirs.lattice, name))

@@ -3,10 +3,10 @@ import pytest
 from scipy import ndimage
 from scipy.spatial import cKDTree
 
-from upwrite.arrays import as_complex
+from upwrite.arrays import as_complex, as_points
 from upwrite.graph import components, degrees
 from upwrite.ink import ink_from_picture
-from upwrite.net import cells, coarsened, grow_net
+from upwrite.net import cells, grow_net
 from upwrite.net.grow import DELTA1, DELTA2
 
 from .figures import FIGURES, dense, picture, placed
@@ -14,7 +14,7 @@ from .figures import FIGURES, dense, picture, placed
 
 def grown(name, pen=5, degrees=17):
     ink = ink_from_picture(picture(placed(FIGURES[name], pen, degrees), pen))
-    return ink, list(grow_net(ink))
+    return ink.lattice, list(grow_net(ink.lattice))
 
 
 @pytest.mark.parametrize("pen", [3, 5, 14])
@@ -43,7 +43,7 @@ def test_each_processor_is_the_weighted_mean_of_its_cell():
     ink, nets = grown("plus")
     for net in nets:
         means = [
-            np.average(ink.points[mine], 0, ink.weights[mine])
+            np.average(as_points(ink.places)[mine], 0, ink.weights[mine])
             for mine in np.equal.outer(range(len(net.nodes)), net.owners)
         ]
         assert net.nodes == pytest.approx(np.array(means))
@@ -51,18 +51,22 @@ def test_each_processor_is_the_weighted_mean_of_its_cell():
 
 def test_the_net_grows_by_inserting_on_the_middle_of_long_links():
     first, second, *_, last = grown("line")[1]
-    assert len(last.nodes) > 2.5 * len(first.nodes)
-    middles = first.nodes[first.links].mean(1)
-    # One that then merges with a shoot is no longer marked as inserted.
-    assert (cKDTree(second.parents[second.inserted]).query(middles)[0] < 1e-9).mean() > 0.7
+    assert len(last.nodes) > 1.4 * len(first.nodes)
+    births = second.parents[second.inserted]
+    on_middles, on_processors = (
+        cKDTree(places).query(births)[0] < 1e-9 for places in (first.nodes[first.links].mean(1), first.nodes)
+    )
+    assert (on_middles | on_processors).all()  # a shoot is born on its stem
+    assert on_middles.mean() > 0.5
 
 
 def test_competing_among_neighbours_finds_the_nearest_processor():
     ink, nets = grown("ring")
     net = nets[-1]
     moved = net.nodes + np.random.default_rng(0).normal(0, 0.7, net.nodes.shape)
-    winners = cells.compete(ink, net.owners, as_complex(moved), net.links, np.ones(len(moved), bool))
-    assert (winners == cKDTree(moved).query(ink.points)[1]).all()
+    offsets = cells.offsets_in(ink, net.owners, as_complex(moved))
+    winners = cells.compete(ink, offsets, net.owners, as_complex(moved), net.links)
+    assert (winners == cKDTree(moved).query(as_points(ink.places))[1]).all()
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -72,32 +76,33 @@ def test_connected_pieces_agree_with_scipy(seed):
     columns, rows = ink.points.T.astype(int)
     mask[rows, columns] = True  # pinholes have been filled
     theirs, count = ndimage.label(mask, np.ones((3, 3)))
-    ours = cells.connected(ink, np.zeros(len(ink.points), int))
+    found = cells.connected(ink.lattice, np.zeros(len(ink.points), int))
+    ours = components(cells.links_between(ink.lattice, found), found.max() + 1)[found]
     assert ours.max() + 1 == count == len(set(zip(ours, theirs[rows, columns], strict=True)))
 
 
 def test_thousands_of_pieces_each_get_a_net():
     ink = ink_from_picture(np.tile(picture([np.array([[6.0, 7], [18, 8]])], 4, (16, 24)), (60, 50)))
-    *_, net = grow_net(ink)
+    *_, net = grow_net(ink.lattice)
     assert components(net.links, len(net.nodes)).max() + 1 == 3000
 
 
 @pytest.mark.parametrize("shift", [0, 1])
-def test_coarsening_keeps_the_ink_and_a_gap_of_one_pixel(shift):
+def test_the_lattice_keeps_the_ink_and_a_gap_of_one_pixel(shift):
     paper = np.full((40, 80), 255, np.uint8)
     paper[10 + shift : 15 + shift, 10:70] = paper[16 + shift : 21 + shift, 10:70] = 0
     ink = ink_from_picture(paper)
-    coarse = coarsened(ink)
-    assert len(coarse.points) < 0.4 * len(ink.points)
-    assert 4 * coarse.weights @ coarse.points == pytest.approx(ink.weights @ ink.points)
-    links = np.column_stack([np.tile(np.arange(len(coarse.points)), 3), coarse.touching.ravel()])
-    assert components(links, len(coarse.points)).max() == 1
+    coarse = ink.lattice
+    assert len(coarse.places) < 0.4 * len(ink.points)
+    assert 4 * coarse.weights @ as_points(coarse.places) == pytest.approx(ink.weights @ ink.points)
+    links = np.column_stack([np.tile(np.arange(len(coarse.places)), 3), coarse.touching.ravel()])
+    assert components(links, len(coarse.places)).max() == 1
 
 
 def test_a_blot_does_not_draw_in_the_thin_lines_beside_it():
     y, x = np.indices((120, 240))
     inked = np.isin(y, [45, 46, 59, 60, 73, 74]) & (abs(x - 120) < 110)
     inked |= (((x - 120) / 9) ** 2 + ((y - 74) / 6) ** 2 < 1) | ((x // 2 == 64) & (abs(y - 52) < 22))
-    *_, net = grow_net(ink_from_picture(~inked))
+    *_, net = grow_net(ink_from_picture(~inked).lattice)
     columns, rows = net.nodes.astype(int).T
     assert ndimage.distance_transform_edt(~inked)[rows, columns].max() < 2

@@ -9,17 +9,22 @@ import pytest
 from upwrite.graph import components
 from upwrite.nearby import near_pairs
 from upwrite.strokes.groups import gather
-from upwrite.strokes.tour import tours
+from upwrite.strokes.tour import Turns, tours
+
+
+def tours_of(nodes, twice, starts, stops):
+    ends = np.arange(len(nodes))
+    turns = Turns(np.outer(ends, ends).ravel() % 7.0, ends * len(ends), ends)
+    found, offsets = tours(nodes, twice, starts, stops, turns)
+    return [tour.tolist() for tour in np.split(found, offsets[1:-1])]
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_tours_are_unbroken_and_pass_each_link_once_or_twice(seed):
     rng = np.random.default_rng(seed)
     nodes = np.unique(rng.integers(12, size=2 * rng.integers(1, 16)), return_inverse=True)[1]
-    twice, starts, stops = (
-        rng.normal(size=size).tolist() for size in (len(nodes) // 2, len(nodes), len(nodes))
-    )
-    found = list(tours(nodes.tolist(), twice, starts, stops, lambda a, b: (a * b) % 7))
+    twice, starts, stops = (rng.normal(-2, 3, size) for size in (len(nodes) // 2, len(nodes), len(nodes)))
+    found = tours_of(nodes, twice, starts, stops)
     assert len(found) == components(nodes.reshape(-1, 2), nodes.max() + 1).max() + 1
     assert all(nodes[a ^ 1] == nodes[b] for tour in found for a, b in pairwise(tour))
     passes = Counter(end >> 1 for tour in found for end in tour)
@@ -30,13 +35,30 @@ def test_tours_are_unbroken_and_pass_each_link_once_or_twice(seed):
 @pytest.mark.parametrize("arm", range(3))
 def test_a_tour_of_a_fork_doubles_the_arm_that_is_likeliest_to_be_retraced(arm):
     twice = [3.0 if link == arm else -3.0 for link in range(3)]
-    [tour] = tours([0, 1, 0, 2, 0, 3], twice, [0.0] * 6, [0.0] * 6, lambda *_: 0)
+    [tour] = tours_of(np.array([0, 1, 0, 2, 0, 3]), np.array(twice), np.zeros(6), np.zeros(6))
     assert [end >> 1 for end in tour][1:3] == [arm, arm]
+
+
+@pytest.mark.parametrize("start", [1, 2, 5])
+def test_a_ring_of_bends_starts_at_the_end_that_is_likely(start):
+    starts = np.where(np.arange(8) == start, 2.0, -9.0)
+    [tour] = tours_of(np.array([0, 1, 1, 2, 2, 3, 3, 0]), np.full(4, -5.0), starts, np.full(8, -9.0))
+    assert tour[0] == start
+    assert sorted(end >> 1 for end in tour) == [0, 1, 2, 3]
 
 
 def test_one_weak_link_does_not_outvote_many_against_it():
     a, b, odds = np.array([[0, 2, 1, 0, 0], [1, 3, 2, 2, 3], [5, 5, 2, -1.5, -1.5]])
     assert gather(a.astype(int), b.astype(int), odds, 5).tolist() == [0, 0, 1, 1, 2]
+
+
+def test_many_copies_are_gathered_as_one_is():
+    a, b, odds = np.array([[0, 2, 1, 0, 0, 4, 5], [1, 3, 2, 2, 3, 5, 5], [5, 5, 2, -1.5, -1.5, 1, -9]])
+    shifts = 7 * np.arange(200)[:, None]
+    groups = gather(
+        (a + shifts).astype(int).ravel(), (b + shifts).astype(int).ravel(), np.tile(odds, 200), 1400
+    )
+    assert (groups.reshape(200, 7) == np.array([0, 0, 1, 1, 2, 2, 3]) + 4 * np.arange(200)[:, None]).all()
 
 
 def test_near_pairs_are_all_those_within_reach():

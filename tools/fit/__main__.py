@@ -15,21 +15,21 @@ from tools.fit.samples import Sample, read_corpus
 from tools.hands import STYLES
 from upwrite.chunks import cut_chunks
 from upwrite.ellipses import fit_ellipses
-from upwrite.net import coarsened, grow_net
+from upwrite.net import grow_net
 from upwrite.strokes.predictor import WEIGHTS
 
 ROUND = 250  # drawings of one kind, made as one job
 # Of the rounds of synthetic writing, each of these styles gets so many where any other gets one.
 EMPHASIS = {"print": 4, "cursive": 4, "maths": 4, "doodle": 3, "han": 2}
-NETWORKS = ("joins", "moves", "order")
+NETWORKS = {"joins": 3, "moves": 2, "order": 1}  # and their shares of the steps
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.fit", description=__doc__)
     parser.add_argument("corpora", nargs="*", type=Path, help="folders, each with a truth.json")
     parser.add_argument("--share", type=float, default=1.0, help="use only this first share of each corpus")
-    parser.add_argument("--drawings", type=int, default=60_000, help="default: %(default)s")
-    parser.add_argument("--steps", type=int, default=14_000, help="for joins; the others take half")
+    parser.add_argument("--drawings", type=int, default=70_000, help="default: %(default)s")
+    parser.add_argument("--steps", type=int, default=45_000, help="for joins; the others take fewer")
     parser.add_argument("--networks", nargs="*", choices=NETWORKS, default=NETWORKS)
     parser.add_argument("--cache", type=Path, default=Path(".cache/lessons"), help="empty it after a change")
     parser.add_argument("--resume", nargs="*", choices=NETWORKS, default=(), help="go on from their weights")
@@ -46,7 +46,7 @@ def main() -> None:
 
     for network in options.networks:
         lessons = [lesson for file in files for lesson in pickle.loads(file.read_bytes())[network]]
-        steps = options.steps // (1 if network == "joins" else 2)
+        steps = options.steps * NETWORKS[network] // NETWORKS["joins"]
         weights = learning.fit(network, lessons, steps, resume=network in options.resume)
         np.savez(WEIGHTS / f"{network}.npz", **weights)  # type: ignore[arg-type]
 
@@ -75,9 +75,8 @@ def _round(kind: str | list[Sample], rng: np.random.Generator) -> dict[str, list
     words: list[Word] = []
     for _ in range(ROUND):
         sample, ink = of_style(kind, rng) if isinstance(kind, str) else of_corpus(kind, rng)
-        coarse = coarsened(ink)
-        *_, net = grow_net(coarse)
-        *_, ellipses = fit_ellipses(coarse, net)
+        *_, net = grow_net(ink.lattice)
+        *_, ellipses = fit_ellipses(ink.lattice, net)
         if found := lessons_from(sample, ellipses, cut_chunks(ellipses), ink.pen_width):
             lessons["joins"].append(found[0])
             lessons["moves"].append(found[1])

@@ -1,6 +1,7 @@
 """Fit the three networks with PyTorch, through the core's own forward passes."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,13 @@ from upwrite.strokes.order import Layout
 Tensors = dict[str, Any]
 Loss = Callable[[Tensors, Lesson], Any]
 
-STATE = 48  # numbers that an end's state has
+# The widths of layers. In a browser, a page's time goes largely on their products.
+SIGHT, STATE, WAY, HEAD = 64, 40, 32, 24  # of joins: the first, an end's, a route's, and the last
+MOVES = 64, 32, 32
+ORDER = 48, 32
 BATCH = 48  # drawings
-RATE = 4e-3
-DECAY = 0.1
+RATES = {"joins": 4e-3, "moves": 1e-2, "order": 4e-3}
+DECAY = 0.05
 WARM_UP = 100  # steps
 
 # In a batch, each of these fields counts rows of another, and so many for each row.
@@ -45,27 +49,17 @@ def fit(network: str, lessons: Sequence[Lesson], steps: int, *, resume: bool) ->
         weights = {name: torch.tensor(values) for name, values in predictor.fitted(network).items()}
     else:
         weights = new(lessons[0].inputs)
-    _descend(weights, loss, lessons, steps, RATE / 3 if resume else RATE)
+    _descend(weights, loss, lessons, steps, RATES[network] / (3 if resume else 1))
     return {name: values.detach().numpy().astype(np.float16) for name, values in weights.items()}
 
 
 def _new_joins(inputs: Any) -> Tensors:
-    ends, ways, state = inputs.ends.shape[1], inputs.ways.shape[1], STATE
-    layers = {
-        "see": (ends, 96),
-        "see more": (96, state),
-        "say": (state, 24),
-        "patch": (24, 32),
-        "style": (32, state),
-    }
-    layers |= {
-        "way": (ways, state),
-        "way more": (state, 32),
-        "way odds": (32, 2),
-        "end": (state, 32),
-        "end odds": (32, 6),
-    }
-    extras = {"region": (24, 32), "way a": (state, state), "way b": (state, state)}
+    ends, ways, state, head = inputs.ends.shape[1], inputs.ways.shape[1], STATE, HEAD
+    layers = {"see": (ends, SIGHT), "see more": (SIGHT, state)}
+    layers |= {"say": (state, 24), "patch": (24, 32), "style": (32, state)}
+    layers |= {"way": (ways, WAY), "way more": (WAY, head), "way odds": (head, 2)}
+    layers |= {"end": (state, head), "end odds": (head, 6)}
+    extras = {"region": (24, 32), "way a": (state, WAY), "way b": (state, WAY)}
     for turn in range(predictor.ROUNDS):
         layers |= {f"{name} {turn}": (state, state) for name in ("place", "piece", "out")}
         extras |= {f"{name} {turn}": (state, state) for name in ("left", "right", "far")}
@@ -73,19 +67,19 @@ def _new_joins(inputs: Any) -> Tensors:
 
 
 def _new_moves(inputs: Any) -> Tensors:
-    layers = {"see": (inputs.shape[1], 96), "see more": (96, 48), "move": (48, 2)}
-    return _random_weights(layers, {})
+    shapes = pairwise((inputs.shape[1], *MOVES, 2))
+    return _random_weights(dict(zip(("see", "see more", "judge", "move"), shapes, strict=True)), {})
 
 
 def _new_order(inputs: Any) -> Tensors:
-    strokes, pairs, state = inputs.strokes.shape[1], inputs.pairs.shape[1], 48
+    strokes, pairs, (state, head) = inputs.strokes.shape[1], inputs.pairs.shape[1], ORDER
     layers = {
         "see": (strokes, state),
         "pair": (pairs, state),
         "hear": (state, state),
         "again": (state, state),
     }
-    layers |= {"pair more": (state, 32), "pair odds": (32, 2)}
+    layers |= {"pair more": (state, head), "pair odds": (head, 2)}
     extras = dict.fromkeys(["pair a", "pair b", "again a", "again b"], (state, state))
     return _random_weights(layers, extras)
 

@@ -7,8 +7,7 @@ from scipy.spatial import cKDTree
 
 from tools.fit.labels import Walk, true_odds, true_walks
 from tools.fit.samples import Sample, evenly
-from upwrite.arrays import along, as_points, offsets_of, unit, weighted_median
-from upwrite.graph import components
+from upwrite.arrays import along, as_points, flatten, offsets_of, preceding, unit, weighted_median
 from upwrite.model import Chunks, Complexes, Ellipses, Floats, Ints
 from upwrite.strokes.dots import find_dots
 from upwrite.strokes.features import describe
@@ -16,6 +15,7 @@ from upwrite.strokes.holdings import TELLING, Odds
 from upwrite.strokes.order import lay_out
 from upwrite.strokes.paths import Paths, lay_paths, surroundings
 from upwrite.strokes.pieces import Pieces, cut_pieces
+from upwrite.strokes.survey import Survey, survey
 
 PLACES = 60  # of a drawing's, that the network of moves learns from
 HEADING = 0.6  # pen widths that a unit of heading counts as, in matching a place to its true stroke
@@ -38,22 +38,23 @@ def lessons_from(
     sample: Sample, ellipses: Ellipses, chunks: Chunks, pen_width: float
 ) -> tuple[Lesson, Lesson, Word] | None:
     """For joins and for moves, and the word for lessons in order. Nothing, if there are only dots."""
-    patches = components(ellipses.links, len(ellipses.centres))
-    if not len(patches) or (is_dot := find_dots(ellipses, patches)[0]).all():
+    seen = survey(ellipses)
+    if not len(seen.patches) or (is_dot := find_dots(seen)[0]).all():
         return None
-    pieces = cut_pieces(ellipses, chunks, patches, ~is_dot)
+    pieces = cut_pieces(seen, chunks, ~is_dot)
     if not (walks := true_walks(sample, ellipses, pieces)):
         return None
     middles = np.array([stroke[len(stroke) // 2] for stroke in sample.strokes])
     nearest = cKDTree(ellipses.centres).query(as_points(middles))[1]
     word = Word(
-        [evenly(stroke / pen_width, 1).astype(np.complex64) for stroke in sample.strokes], patches[nearest]
+        [evenly(stroke / pen_width, 1).astype(np.complex64) for stroke in sample.strokes],
+        seen.patches[nearest],
     )
-    return _joins(sample, ellipses, pieces, walks, pen_width), _moves(sample, ellipses, pieces, walks), word
+    return _joins(sample, seen, pieces, walks, pen_width), _moves(sample, seen, pieces, walks), word
 
 
-def _joins(sample: Sample, ellipses: Ellipses, pieces: Pieces, walks: list[Walk], pen_width: float) -> Lesson:
-    routes, scene = describe(ellipses, pieces, pen_width)
+def _joins(sample: Sample, seen: Survey, pieces: Pieces, walks: list[Walk], pen_width: float) -> Lesson:
+    routes, scene = describe(seen, pieces, pen_width)
     piece = 0.2 + 0.8 * np.minimum(pieces.lengths / TELLING, 1)
     a, b = routes.leaving >> 1, routes.entering >> 1
     route = np.where(routes.bridges < 0, 1, 0.55)
@@ -71,9 +72,9 @@ def _joins(sample: Sample, ellipses: Ellipses, pieces: Pieces, walks: list[Walk]
     return _packed(scene, true_odds(walks, pieces, routes), counts)
 
 
-def _moves(sample: Sample, ellipses: Ellipses, pieces: Pieces, walks: list[Walk]) -> Lesson:
-    paths = lay_paths(pieces, [walk.ends for walk in walks])
-    rows, frames = surroundings(ellipses, paths)
+def _moves(sample: Sample, seen: Survey, pieces: Pieces, walks: list[Walk]) -> Lesson:
+    paths = lay_paths(pieces, *flatten([walk.ends for walk in walks]))
+    rows, frames = surroundings(seen, paths)
     moves = (_pen_places(sample, paths, walks) - paths.places) * frames.conj() / paths.pens**2
     # Plain stretches of line are many and easy, so the others are kept first.
     chances = (np.abs(moves) + 0.05) * (np.abs(moves) < 1.5)
@@ -84,7 +85,7 @@ def _moves(sample: Sample, ellipses: Ellipses, pieces: Pieces, walks: list[Walk]
 
 def _pen_places(sample: Sample, paths: Paths, walks: list[Walk]) -> Complexes:
     """The nearest place on the true stroke that runs the same way, or at a corner the outermost."""
-    behind, ahead = (unit(paths.places[side] - paths.places) for side in paths.around(np.array([-1, 1])))
+    behind, ahead = -unit(preceding(paths.steps)), unit(paths.steps)
     wanted = np.hstack([as_points(paths.places / sample.pen), as_points(HEADING * unit(ahead - behind))])
     corners, found = paths.corners, paths.places.copy()
     for walk, first, stop in zip(walks, paths.offsets, paths.offsets[1:], strict=False):

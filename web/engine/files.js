@@ -1,7 +1,7 @@
 // Opens files for the worker. Pictures are decoded here, and every other kind is left to Python.
 import { explain, loaded, refused } from "./failures.js";
 import { sizeInHeader } from "./header.js";
-import { decodeByBrowser, fitsCanvas, rasterised } from "./picture.js";
+import { decodeByBrowser, fewestChannels, fitsCanvas, rasterised } from "./picture.js";
 
 /** @import { Ask, Decoded, FileFacts } from "./types.js" */
 
@@ -40,7 +40,7 @@ export async function opened(value, ask) {
 
 /** @param {Decoded} picture */
 function asSource({ pixels: { data, width, height }, ...rest }) {
-  return { kind: "picture", rgba: data, width, height, ...rest };
+  return { kind: "picture", samples: fewestChannels(data), width, height, ...rest };
 }
 
 /**

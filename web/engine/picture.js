@@ -71,6 +71,21 @@ export function blankCanvas(width, height) {
 }
 
 /**
+ * One byte for each pixel if all are opaque grey, as in most scans: Python then has a quarter to copy and read.
+ * @param {ImageDataArray} rgba
+ */
+export function fewestChannels(rgba) {
+  const pixels = new Int32Array(rgba.buffer, rgba.byteOffset, rgba.length / 4);
+  const grey = new Uint8Array(pixels.length);
+  for (let index = 0; index < pixels.length; index++) {
+    const level = pixels[index] & 0xff;
+    if (pixels[index] !== (0xff000000 | (level * 0x010101))) return rgba;
+    grey[index] = level;
+  }
+  return grey;
+}
+
+/**
  * @param {Decoded} picture As it is stored.
  * @param {number} orientation The tag of TIFF and EXIF.
  * @returns {Decoded}

@@ -18,7 +18,9 @@ def framed(source: Message, corners: list[list[float]]) -> Message:
         size = np.array(picture.pixels.shape[1::-1])
         places = np.minimum(np.divide(corners, picture.scale), size).round()
         pixels = straighten(picture.pixels, places)
-    height, width = pixels.shape[:2]
+    height, width, channels = pixels.shape
+    if channels == 1:
+        pixels = np.dstack([pixels, pixels, pixels, np.full_like(pixels, 255)])
     real = None
     if picture.millimetres:
         sides = (np.roll(places, -1, axis=0) - places) / size * picture.millimetres

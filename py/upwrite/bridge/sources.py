@@ -1,7 +1,7 @@
 """The user's input, as the worker hands it over. Its `kind` says what else it holds.
 
-picture   rgba, width, height, and scale: the original's pixels for each of these. Optionally the original's
-          size in pixels, its millimetres or else its file's data, and a name
+picture   samples (grey or RGBA bytes), width, height, and scale: the original's pixels for each of these.
+          Optionally the original's size in pixels, its millimetres or else its file's data, and a name
 pen       xy (float64), offsets (uint32: each stroke's first sample), penWidth, width, height
 file      data and name, of a file that the browser could not decode as a picture, and optionally a page
 """
@@ -51,7 +51,7 @@ def content_of(source: Message) -> Content:
 
 
 def _picture(source: Message) -> formats.Picture:
-    pixels = np.frombuffer(source["rgba"], np.uint8).reshape(source["height"], source["width"], 4)
+    pixels = np.frombuffer(source["samples"], np.uint8).reshape(source["height"], source["width"], -1)
     real = source.get("millimetres")
     if "data" in source:
         real = formats.picture_millimetres(bytes(source["data"]), *source["size"])

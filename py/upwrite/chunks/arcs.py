@@ -4,12 +4,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import argmax_by, as_complex, as_points, offsets_of, places_in_runs, spread, sum_by
+from ..arrays import (
+    angles,
+    argmax_by,
+    as_complex,
+    as_points,
+    following,
+    norms,
+    offsets_of,
+    places_in_runs,
+    preceding,
+    sizes_of,
+    spread,
+    squares,
+    sum_by,
+    where,
+)
 from ..model import Bools, Chunks, Complexes, Floats, Ints
 
 # Pen widths.
 MOST_DRIFT = 0.5  # between a chunk's ellipses and its fitted curve
 STRAIGHT = 0.3  # an arc that bulges less is a line
+TINY = 1e-200  # added to what may be zero, so that it can be divided by
 
 
 class Arcs(NamedTuple):
@@ -25,41 +41,42 @@ def fit_arcs(places: Complexes, widths: Floats, offsets: Ints) -> tuple[Arcs, Bo
     Along an arc the heading grows evenly with the distance, so a weighted straight fit finds it.
     """
     run, before, after = places_in_runs(offsets)
-    count, first = len(offsets) - 1, offsets[:-1]
-    steps = (np.roll(places, -1) - places) * (after > 0)
-    lengths = np.abs(steps)
-    turned = np.cumsum(np.angle(steps * np.roll(steps, 1).conj()) * (before > 0) * (after > 0))
-    headings = turned + (np.angle(steps[first]) - turned[first])[run]
-    travelled = np.cumsum(lengths) - lengths
-    travelled -= travelled[first][run]
-    total = sum_by(run, lengths, count)
-    shares = lengths / np.where(total > 0, total, 1)[run]
+    firsts, sizes, inner = offsets[:-1], sizes_of(offsets), before * after
+    steps = (following(places) - places) * (after > 0)
+    lengths, bearings = norms(steps), angles(steps)
+    turns = bearings - preceding(bearings)
+    turned = ((turns - 2 * np.pi * np.rint(turns / (2 * np.pi))) * (inner > 0)).cumsum()
+    headings = turned + (bearings - turned)[firsts][run]
+    travelled = lengths.cumsum() - lengths
+    travelled -= travelled[firsts][run]
+    total = np.add.reduceat(lengths, firsts)
 
-    from_middle = travelled + lengths / 2 - total[run] / 2
-    middle_heading = sum_by(run, shares * headings, count)
-    variance = sum_by(run, shares * from_middle**2, count)
-    curvatures = sum_by(run, shares * from_middle * headings, count) / np.where(
-        variance > 0, variance, np.inf
-    )
-    width = sum_by(run, widths, count) / np.diff(offsets)
-    curvatures[np.abs(curvatures) * total**2 / 8 < STRAIGHT * width] = 0
-    start_heading = middle_heading - curvatures * total / 2
+    from_middle = travelled + (lengths - total[run]) * 0.5
+    leverage = lengths * from_middle
+    terms = np.array((lengths * headings, leverage * from_middle, leverage * headings, widths))
+    middle_heading, variance, trend, width = np.add.reduceat(terms, firsts, axis=1)
+    middle_heading, width = middle_heading / (total + TINY), width / sizes
+    curvatures = trend / (variance + TINY)
+    curvatures[(np.abs(curvatures) * total * total < 8 * STRAIGHT * width) | (sizes < 3)] = 0
+    start_heading = middle_heading - curvatures * total * 0.5
 
-    misses = places - travel(start_heading[run], curvatures[run], travelled)
-    starts = sum_by(run, misses, count) / np.diff(offsets)
-    drifting = sum_by(run, (np.abs(misses - starts[run]) > MOST_DRIFT * width[run]) * 1.0, count) > 0
-    off = np.abs(headings - middle_heading[run] - curvatures[run] * from_middle)
-    inner = (before > 0) & (after > 0)
-    worst = argmax_by(run, (off + np.roll(off, 1)) * inner * np.sqrt(before * after), count)
+    own_start, own_curvature = start_heading[run], curvatures[run]
+    misses: Complexes = places - travel(own_start, own_curvature, travelled)
+    starts = sum_by(run, misses, len(sizes)) / sizes
+    drifting = np.maximum.reduceat(squares(misses - starts[run]), firsts) > (MOST_DRIFT * width) ** 2
     cuts = np.zeros(len(places), bool)
-    cuts[worst[drifting]] = True
-    return Arcs(starts, start_heading, total, curvatures), cuts & inner
+    if len(among := where(drifting[run] & (inner > 0))):
+        off = np.abs(headings - own_start - own_curvature * (travelled + lengths * 0.5))
+        worst = argmax_by(run[among], (off[among] + off[among - 1]) * np.sqrt(inner[among]), len(sizes))
+        cuts[among[worst[worst >= 0]]] = True
+    return Arcs(starts, start_heading, total, curvatures), cuts
 
 
 def travel(headings: Floats, curvatures: Floats, distances: Floats) -> Complexes:
     """The offset from an arc's start after a distance along it."""
-    turns = curvatures * distances
-    offsets: Complexes = distances * np.sinc(turns / (2 * np.pi)) * np.exp(1j * (headings + turns / 2))
+    halves = curvatures * distances * 0.5 + TINY
+    chords, bearings = distances * np.sin(halves) / halves, headings + halves
+    offsets: Complexes = chords * np.cos(bearings) + 1j * (chords * np.sin(bearings))
     return offsets
 
 

@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from ..arrays import as_complex, as_points, offsets_of, places_in_runs
+from ..arrays import (
+    as_complex,
+    as_points,
+    changes,
+    ends_of_runs,
+    following,
+    offsets_of,
+    preceding,
+    ranges,
+    where,
+)
 from ..graph import branches
 from ..model import Bools, Chunks, Ellipses, Ints
 from .arcs import fit_arcs
@@ -21,28 +31,34 @@ def cut_chunks(
 ) -> Chunks:
     """Cut at peaks of surprise, where the ink changes colour, and where a run drifts from its arc."""
     members, offsets = branches(ellipses.links, len(ellipses.centres))
-    centres = as_complex(ellipses.centres)
-    axes = directed_axes(ellipses, members, offsets)
-    surprises = surprises_along(centres[members], axes, offsets, predictor)
-    peaks = (
-        (surprises > most_surprise)
-        & (surprises >= np.roll(surprises, 1))
-        & (surprises > np.roll(surprises, -1))
+    places, widths = as_complex(ellipses.centres)[members], ellipses.widths[members]
+    surprises = surprises_along(places, directed_axes(ellipses, members, offsets), offsets, predictor)
+    cuts = (
+        (surprises > most_surprise) & (surprises >= preceding(surprises)) & (surprises > following(surprises))
     )
-    if ellipses.colours.any():
-        _, before, after = places_in_runs(offsets)
-        peaks |= (np.diff(ellipses.colours[members], prepend=0) != 0) & (before > 0) & (after > 0)
-    slots, offsets = _cut(np.arange(len(members)), offsets, peaks)
+    if np.count_nonzero(ellipses.colours):
+        cuts |= changes(ellipses.colours[members])
+    cuts[ends_of_runs(offsets)] = False
 
+    # A chunk is a range of slots. A cut ends one and starts the next, and only those two are fitted again.
+    firsts, lasts = _bounds(cuts, offsets)
+    starts, shapes = np.empty_like(places), np.empty((3, len(places)))
     for rounds in range(drift_rounds + 1):
-        arcs, cuts = fit_arcs(centres[members[slots]], ellipses.widths[members[slots]], offsets)
-        if rounds == drift_rounds or not cuts.any():
+        run, slots = ranges(firsts, lasts - firsts + 1)
+        arcs, drifts = fit_arcs(places[slots], widths[slots], offsets_of(lasts - firsts + 1))
+        starts[firsts], shapes[:, firsts] = arcs.starts, arcs[1:]
+        if rounds == drift_rounds or not len(at := where(drifts)):
             break
-        slots, offsets = _cut(slots, offsets, cuts)
-    return Chunks(members[slots], offsets, surprises[slots], as_points(arcs.starts), *arcs[1:])
+        run, at = run[at], slots[at]
+        cuts[at] = True
+        firsts, lasts = np.concatenate((firsts[run], at)), np.concatenate((at, lasts[run]))
+    firsts, lasts = _bounds(cuts, offsets)
+    slots, offsets = np.arange(len(cuts)).repeat(cuts + 1), offsets_of(lasts - firsts + 1)
+    return Chunks(members[slots], offsets, surprises[slots], as_points(starts[firsts]), *shapes[:, firsts])
 
 
-def _cut(slots: Ints, offsets: Ints, cuts: Bools) -> tuple[Ints, Ints]:
-    """Cut the runs at the marked slots, each of which then ends one run and starts the next."""
-    moved = offsets_of(cuts + 1)
-    return slots.repeat(cuts + 1), np.sort(np.concatenate([moved[offsets], moved[:-1][cuts] + 1]))
+def _bounds(cuts: Bools, offsets: Ints) -> tuple[Ints, Ints]:
+    """The first and the last slot of each chunk, in order."""
+    firsts, lasts = cuts.copy(), cuts.copy()
+    firsts[offsets[:-1]] = lasts[offsets[1:] - 1] = True
+    return where(firsts), where(lasts)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import along, as_complex, places_in_runs, unit
-from ..ellipses import outlines
+from ..arrays import angles, following, places_in_runs, preceding, unit
+from ..ellipses.gaussians import gaussians_of
 from ..model import Complexes, Ellipses, Floats, Ints
 
 ROUNDISH = 0.3  # an ellipse this much longer than wide says as much of its direction as its branch does
@@ -35,8 +35,9 @@ def upwrite(centres: Complexes, axes: Complexes, next_centres: Complexes, next_a
     >>> upwrite(np.array([2 + 1j]), np.array([1j]), np.array([2 + 8j]), np.array([1j])).tolist()
     [[1.0, 0.0, 0.0]]
     """
-    place = unit(next_centres - centres) * axes.conj()
-    return np.column_stack([place.real, place.imag, np.angle(next_axes * axes.conj())])
+    into = axes.conj()
+    place = unit(next_centres - centres) * into
+    return np.array((place.real, place.imag, angles(next_axes * into))).T
 
 
 def surprise(neighbours: Floats, turns: Floats | float, *, turn_spread: float, side_spread: float) -> Floats:
@@ -54,21 +55,22 @@ def surprise(neighbours: Floats, turns: Floats | float, *, turn_spread: float, s
 
 def directed_axes(ellipses: Ellipses, members: Ints, offsets: Ints) -> Complexes:
     """Each long axis, pointing along its branch. A round ellipse has none, so the branch stands in."""
-    major, minor, angles = outlines(ellipses.covariances[members])
-    _, before, after = places_in_runs(offsets)
-    index, places = np.arange(len(members)), as_complex(ellipses.centres)[members]
-    onward, axes = unit(places[index + (after > 0)] - places[index - (before > 0)]), np.exp(1j * angles)
-    return unit(axes * along(axes, onward) * (major - minor) + ROUNDISH * onward * minor)
+    gaussians, index = gaussians_of(ellipses), np.arange(len(members))
+    ahead, behind = index + 1, index - 1
+    ahead[offsets[1:] - 1] -= 1
+    behind[offsets[:-1]] += 1
+    places, stretches = gaussians.centres[members], gaussians.stretches[members]
+    onward, major, minor = unit(places[ahead] - places[behind]), *np.sqrt(gaussians.variances)[:, members]
+    # Halfway between a vector and its mirror image in the long axis lies the part of it along that axis.
+    return unit((onward + unit(stretches) * onward.conj()) * (major - minor) + 2 * ROUNDISH * minor * onward)
 
 
 def surprises_along(places: Complexes, axes: Complexes, offsets: Ints, predictor: Predictor) -> Floats:
     """How badly the two ellipses on either side predict each one. Zero at the ends of a branch."""
     _, before, after = places_in_runs(offsets)
-    surprises = np.zeros(len(places))
-    for step, behind, ahead in ((1, before, after), (-1, after, before)):
-        target = np.flatnonzero((behind > 1) & (ahead > 0))
-        last, earlier = target - step, target - 2 * step
-        expected = predictor.persistence * np.angle(axes[last] * axes[earlier].conj())
-        seen = upwrite(places[last], step * axes[last], places[target], step * axes[target])
-        surprises[target] += predictor.surprise(seen, expected)
+    # Seen backward, a step is its own mirror image, and as surprising. Only what was expected differs.
+    seen = upwrite(places, axes, following(places), following(axes))
+    turns = predictor.persistence * seen[:, 2]
+    forward = preceding(predictor.surprise(seen, preceding(turns))) * ((before > 1) & (after > 0))
+    surprises: Floats = forward + predictor.surprise(seen, following(turns)) * ((after > 1) & (before > 0))
     return surprises

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from ..arrays import as_complex, unit
 from ..graph import walks
 from ..model import Stroke, UpwriteError
-from ..polylines import Polylines, between
+from ..polylines import Polylines, between, split
 from .cuts import chained, nearest_places, part, reverse
 
 # Pen widths.
@@ -144,11 +144,11 @@ def _pairings(arms: list[int]) -> Iterator[Pairs]:
 
 def _strung(parts: list[Stroke], pairs: Pairs) -> list[Stroke]:
     """Each stroke runs the way that most of it did, and they keep the order of their earliest parts."""
-    partners, lengths = [-1] * (2 * len(parts)), Polylines.of(parts).lengths()
+    partners, lengths = np.full(2 * len(parts), -1), Polylines.of(parts).lengths()
     for a, b in pairs:
         partners[a], partners[b] = b, a
     strokes = []
-    for walk in sorted(walks(partners), key=min):
+    for walk in sorted((walk.tolist() for walk in split(*walks(partners))), key=min):
         backward = sum(lengths[end >> 1] * (1 if end & 1 else -1) for end in walk) > 0
         ends = [end ^ 1 for end in reversed(walk)] if backward else walk
         strokes.append(chained([reverse(parts[end >> 1]) if end & 1 else parts[end >> 1] for end in ends]))

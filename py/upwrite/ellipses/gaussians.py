@@ -13,8 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import along, as_complex, squares, sum_by
+from ..arrays import angles, as_complex, max_by, norms, squares, sum_by
 from ..model import Bools, Complexes, Ellipses, Floats, Ints
+
+UNDERFLOW = 1e-25  # much less, and a density would round to zero
 
 
 class Gaussians(NamedTuple):
@@ -25,23 +27,19 @@ class Gaussians(NamedTuple):
 
     @property
     def covariances(self) -> Floats:
-        xx, yy, xy = (
-            self.spreads + self.stretches.real,
-            self.spreads - self.stretches.real,
-            self.stretches.imag,
-        )
-        return np.stack([xx, xy, xy, yy], axis=1).reshape(-1, 2, 2) / 2
+        long, skew = self.stretches.real, self.stretches.imag
+        return (np.array((self.spreads + long, skew, skew, self.spreads - long)).T * 0.5).reshape(-1, 2, 2)
 
     @property
     def variances(self) -> tuple[Floats, Floats]:
         """Along the long axes, and along the short ones."""
-        stretch = np.abs(self.stretches)
+        stretch = norms(self.stretches)
         return (self.spreads + stretch) / 2, (self.spreads - stretch) / 2
 
     @property
     def axes(self) -> Complexes:
         """The long axes as unit vectors, of either sign."""
-        axes: Complexes = np.exp(0.5j * np.angle(self.stretches))
+        axes: Complexes = np.exp(0.5j * angles(self.stretches))
         return axes
 
     def take(self, index: Ints | Bools) -> "Gaussians":
@@ -60,30 +58,35 @@ def joined(parts: Iterable[Gaussians]) -> Gaussians:
 def log_densities(gaussians: Gaussians, places: Complexes, which: Ints) -> Floats:
     """log(mass × density) of Gaussian which[i] at places[i]."""
     centres, spreads, stretches, masses = gaussians
-    determinants = (spreads**2 - squares(stretches)) / 4
-    peaks = np.log(masses / (2 * np.pi * np.sqrt(determinants)))
+    precisions = 1 / (spreads * spreads - squares(stretches))
+    peaks = np.log(masses * np.sqrt(precisions) / np.pi)
+    across, down = (spreads - stretches.real) * precisions, (spreads + stretches.real) * precisions
     offsets = places - centres[which]
-    forms = spreads[which] * squares(offsets) - along(offsets * offsets, stretches[which])
-    densities: Floats = peaks[which] - forms * (0.25 / determinants)[which]
+    x, y = offsets.real.copy(), offsets.imag.copy()
+    densities: Floats = peaks[which] - x * (across[which] * x - (2 * stretches.imag * precisions)[which] * y)
+    densities -= down[which] * y * y
     return densities
 
 
 def responsibilities(log_density: Floats, points: Ints) -> Floats:
     """The E step: the share of each pair's point that the pair's Gaussian explains."""
-    best = np.full(points.max() + 1, -np.inf)
-    np.maximum.at(best, points, log_density)
-    shares = np.exp(log_density - best[points])
-    return shares / np.bincount(points, shares)[points]
+    count, shares = points.max() + 1, np.exp(log_density)
+    totals = sum_by(points, shares, count)[points]
+    if totals.min() < UNDERFLOW:
+        shares = np.exp(log_density - max_by(points, log_density, count)[points])
+        totals = sum_by(points, shares, count)[points]
+    return np.asarray(shares / totals)
 
 
 def maximise(places: Complexes, weights: Floats, which: Ints, count: int, least_variance: float) -> Gaussians:
     """The M step: Gaussian which[i] gets places[i] with weights[i]. Each axis gains `least_variance`."""
     masses = sum_by(which, weights, count)
-    centres = sum_by(which, places * weights, count) / masses
+    means = 1 / masses
+    centres = sum_by(which, places * weights, count) * means
     offsets = places - centres[which]
     weighted = offsets * weights
-    spreads = sum_by(which, along(weighted, offsets), count) / masses + 2 * least_variance
-    return Gaussians(centres, spreads, sum_by(which, weighted * offsets, count) / masses, masses)
+    spreads = sum_by(which, (weighted * offsets.conj()).real, count) * means + 2 * least_variance
+    return Gaussians(centres, spreads, sum_by(which, weighted * offsets, count) * means, masses)
 
 
 def outlines(covariances: Floats) -> tuple[Floats, Floats, Floats]:

@@ -1,6 +1,7 @@
 """Files on disk, and reading back those that hold strokes."""
 
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,10 +29,11 @@ def naming(path: str | os.PathLike[str]) -> Iterator[Path]:
         raise UpwriteError(f"{os.fspath(path)}: {error.strerror or error}.") from error
 
 
-def read_bytes(path: Path) -> bytes:
-    check_bytes(path.stat().st_size)
-    with path.open("rb") as file:
-        return file.read() if path.is_file() else read_stream(file)
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    with Path(path).open("rb", buffering=0) as file:
+        facts = os.fstat(file.fileno())
+        check_bytes(facts.st_size)
+        return file.read() if stat.S_ISREG(facts.st_mode) else read_stream(file)
 
 
 def read_stream(stream: BinaryIO) -> bytes:

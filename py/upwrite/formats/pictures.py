@@ -36,12 +36,13 @@ class Picture(NamedTuple):
 
 def count_pages(data: bytes, kind: str) -> int:
     """Of an animation or a burst, only the main picture counts."""
-    count = 1
+    if kind not in ("PDF", "TIFF"):
+        return 1
     with _decoding(kind):
         if kind == "PDF":
             with _pdf(data) as document:
                 count = len(document)
-        elif kind == "TIFF":
+        else:
             count = count_directories(data)
     check_pages(kind, count)
     return count
@@ -173,6 +174,8 @@ def _pixels(image: "Image") -> NDArray[Any]:
     else:
         mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
     width, height = image.size
+    if width * height <= BAND_PIXELS:
+        return np.asarray(image if image.mode == mode else image.convert(mode))
     rows, pixels = BAND_PIXELS // max(width, 1) + 1, np.zeros((0, width))
     for top in range(0, height, rows):
         band = image.crop((0, top, width, min(top + rows, height)))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import as_points, offsets_of
+from ..arrays import as_points, offsets_of, where
 from ..model import Bools, Floats, Ints
 from .marks import Marks
 from .outline import outlines_of
@@ -43,8 +43,7 @@ class Shape(NamedTuple):
 
 def find_areas(marks: Marks, pen: float) -> list[tuple[Ints, list[Floats]]]:
     """The pixels of each filled area, and its outlines."""
-    columns, rows, _, pieces = marks
-    sizes = np.bincount(pieces)
+    columns, rows, pieces, sizes = marks.columns, marks.rows, marks.pieces, marks.sizes
     alone = bool(sizes.max(initial=0) > 0.98 * len(rows))
     if len(rows) < WRITING * pen**2:
         pen = min(pen, WIDEST_PEN)
@@ -76,9 +75,10 @@ def _solid(columns: Ints, rows: Ints, side: int) -> Ints:
     if not len(rows):
         return rows
     width = int(columns.max()) // side + 3
-    blocks = (rows // side + 1) * width + columns // side + 1
+    blocks = rows // side * width + columns // side + (width + 1)
     counts = np.bincount(blocks, minlength=int(rows[-1] // side + 3) * width)
-    full = np.flatnonzero(counts > COVERED * side**2)
+    if not len(full := where(counts > COVERED * side**2)):
+        return full
     around = (np.arange(-1, 2)[:, None] * width + np.arange(-1, 2)).ravel()
     full = full[counts[full[:, None] + around].mean(1) > COVERED * side**2]
     return np.flatnonzero(np.isin(blocks, full, kind="table")) if len(full) else full

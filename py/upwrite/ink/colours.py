@@ -6,13 +6,14 @@ colours from the paper's light. It is the same in shade, and at the pale edge of
 
 import numpy as np
 
-from ..arrays import along, squares, sum_by, unit
+from ..arrays import along, changes, lengths_from, numbered, squares, sum_by, unit, where
 from ..model import BLACK, Complexes, Floats, Ints
 from .darkness import Page
 from .marks import Marks
 from .tiles import quantile
 
 HUES = np.exp(2j * np.pi * np.arange(3) / 3).astype(np.complex64)[:, None]
+AROUND = np.array([[1, 0, -1, 0], [0, 1, 0, -1]])  # steps right, down, left and up
 UNSURE = 0.015  # of the paper's colour, which would tint a faint line
 SAMPLES = 20_000  # pixels whose colour is read
 SMEAR = 2  # pixels; JPEG spreads a thin line's colour this far onto the paper, so it is gathered from there
@@ -45,24 +46,24 @@ def tints(inks: Floats, papers: Floats, smeared: Floats | None = None) -> Comple
 
 def find_colours(page: Page, marks: Marks, pen: float) -> tuple[tuple[str, ...], Ints | None]:
     """The palette, and each inked pixel's place in it if there are several inks."""
-    columns, rows, weights, pieces = marks
+    columns, rows, weights, pieces, *_ = marks
     if page.pixels.shape[2] < 3 or not len(rows):
         return (BLACK,), None
     side = round(PATCH * max(pen, 3))
 
-    def patches_of(which: Ints | slice) -> Ints:
+    def patches_of(which: slice) -> Ints:
         return (
             (pieces[which].astype(np.int64) << 40)
             + (rows[which].astype(np.int64) // side << 20)
             + columns[which] // side
         )
 
-    sample = np.arange(0, len(rows), len(rows) // SAMPLES + 1)
+    sample = slice(None, None, len(rows) // SAMPLES + 1)
     inks, papers = page.colours_at(columns[sample], rows[sample])
-    right, down = SMEAR * page.zoom * np.array([[1, 0, -1, 0], [0, 1, 0, -1]])[:, np.arange(len(sample)) % 4]
+    right, down = (SMEAR * page.zoom * AROUND).take(np.arange(inks.shape[1]) & 3, 1)
     beside, _ = page.colours_at(columns[sample] + right, rows[sample] + down)
-    keys, patches = np.unique(patches_of(sample), return_inverse=True)
-    votes = weights[sample].astype(np.float64) ** 4
+    keys, patches = numbered(patches_of(sample))
+    votes = np.square(np.square(weights[sample], dtype=np.float64))
     masses = np.bincount(patches, votes)
     inks, beside, papers = (
         np.array([np.bincount(patches, votes * plane) for plane in part]) / masses
@@ -70,10 +71,10 @@ def find_colours(page: Page, marks: Marks, pen: float) -> tuple[tuple[str, ...],
     )
     shades = tints(inks, papers, (inks + 2 * beside) / 3)
     centres = _distinct_tints(shades, masses / masses.sum())
-    owners, count = keys >> 40, int(pieces.max()) + 1
+    owners, count = keys >> 40, len(marks.sizes)
     means = sum_by(owners, shades * masses, count)[owners] / sum_by(owners, masses, count)[owners]
     shades += PULL * (means - shades)
-    used, which = np.unique(np.abs(shades[:, None] - centres).argmin(1), return_inverse=True)
+    used, which = numbered(np.abs(shades[:, None] - centres).argmin(1))
     shown = 255 - inks if page.is_light else 255 * inks / np.maximum(papers, 1)
     palette = tuple(
         _written(shown[:, which == ink], masses[which == ink], page.is_light) if centre else BLACK
@@ -82,9 +83,9 @@ def find_colours(page: Page, marks: Marks, pen: float) -> tuple[tuple[str, ...],
     if len(palette) == 1:
         return palette, None
     wanted = patches_of(slice(None))
-    firsts = np.flatnonzero(np.diff(wanted, prepend=-1))
+    firsts = where(changes(wanted))
     found = which.take(np.searchsorted(keys, wanted[firsts]), mode="clip")
-    return palette, found.repeat(np.diff(firsts, append=len(wanted)))
+    return palette, found.repeat(lengths_from(firsts, len(wanted)))
 
 
 def _distinct_tints(shades: Complexes, shares: Floats) -> Complexes:
@@ -119,7 +120,7 @@ def _commonest(shades: Complexes, shares: Floats) -> complex:
     cells = ((shades.real + 2) * 10).astype(np.intp) * 40 + ((shades.imag + 2) * 10).astype(np.intp)
     near = cells == np.bincount(cells, shares).argmax()
     for _ in range(3):
-        tint = complex(np.average(shades[near], weights=shares[near]))
+        tint = complex(shades[near] @ shares[near] / shares[near].sum())
         near = np.abs(shades - tint) < SCATTER[0] / 1.5
     return tint
 

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import weighted_median
 from ..model import Bools, Floats, Ints
 from .grey import Grey, colour_planes, luma, opaque, planes_of
 from .paper import find_paper, ink_is_light
-from .tiles import TILE, pool_pixels, pool_rows
+from .tiles import TILE, pool_pixels, pool_rows, tiles_at
 
 LEAST_DARKNESS = 0.08  # anything fainter is the paper's own texture
 NOISE_MARGIN = 2.4  # ink is this many times darker than the grain
@@ -21,6 +20,7 @@ PENCIL = 0.15  # unless it is as dark as the edge of a pencil line
 SEEN = 0.62  # of the faintest ink; rules are followed down to this
 YELLOW = 0.55  # yellow takes little but blue light, so this share of that loss counts as darkness
 BATCH = 2048  # tiles read at once, which then stay in the processor's cache
+CUBES = np.arange(256.0) ** 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +35,17 @@ class Page:
 
     def colours_at(self, columns: Ints, rows: Ints) -> tuple[Floats, Floats]:
         """The red, green and blue, as (3, n), at these pixels of `darkness`, and of the paper there."""
+        height, width, channels = self.pixels.shape
+        if self.zoom > 1:
+            rows, columns = rows // self.zoom, columns // self.zoom
         rows, columns = (
-            (rows // self.zoom).clip(0, len(self.pixels) - 1),
-            (columns // self.zoom).clip(0, self.pixels.shape[1] - 1),
+            np.minimum(np.maximum(rows, 0), height - 1),
+            np.minimum(np.maximum(columns, 0), width - 1),
         )
-        inks, papers = np.zeros((2, 3, len(rows)), np.float32)
-        inks[:] = colour_planes(self.pixels[rows, columns].T)
-        papers[:] = self.paper[:, rows // TILE, columns // TILE]
+        inks, papers = np.empty((2, 3, len(rows)), np.float32)
+        inks[:] = colour_planes(self.pixels.reshape(-1, channels).take(rows * width + columns, 0).T)
+        tiles = tiles_at(columns, rows, TILE * self.paper.shape[2])
+        papers[:] = self.paper.reshape(len(self.paper), -1).take(tiles, 1)
         return inks, papers
 
 
@@ -67,8 +71,8 @@ def read_page(pixels: Grey) -> Page:
 
 def usual_darkness(peaks: Floats | Grey) -> float:
     """Dark marks count for much more than faint ones, which may be stains or the fringe of a line."""
-    sample = peaks[:: len(peaks) // 10_000 + 1].astype(np.float64)
-    return weighted_median(sample, sample**3) if len(sample) else 0.0
+    running = (np.bincount(peaks.astype(np.uint8), minlength=256) * CUBES).cumsum()
+    return float(running.searchsorted(running[-1] / 2))
 
 
 def _darkest(pixels: Grey) -> Grey:
@@ -96,7 +100,7 @@ def _darkness(pixels: Grey, paper: Grey, gains: Floats) -> Grey:
         # Each row of a tile is fetched and stored as one item.
         strips = source.reshape(height, -1).view(f"V{span * channels}")
         target = darkness[:, first * TILE :][:, : source.shape[1]].view(f"V{span}")
-        rows, columns = np.nonzero(gains[:, first : first + strips.shape[1]])
+        rows, columns = (gains[:, first : first + strips.shape[1]] > 0).nonzero()
         for batch in range(0, len(rows), BATCH):
             row, column = rows[batch : batch + BATCH], columns[batch : batch + BATCH]
             lines = np.minimum(TILE * row[:, None] + np.arange(TILE), height - 1), column[:, None]

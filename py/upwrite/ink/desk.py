@@ -33,9 +33,9 @@ def find_desk(colour: Grey, darkest: Grey) -> Bools:
     side = max(darkest.shape) // CELLS + 1
     cells = colour[:, ::side, ::side]
     logs = np.log(cells + np.float32(NEAR_BLACK))
-    seen = np.any([sweep(plane, 1, np.maximum) - sweep(plane, 1, np.minimum) > STEP for plane in logs], 0)
-    edges = seen | _missing_edges(seen) if seen.any() else seen
-    if not 0 < edges.mean() < 0.9:
+    seen = (sweep(logs, 1, np.maximum) - sweep(logs, 1, np.minimum) > STEP).any(0)
+    edges = seen | _missing_edges(seen) if np.count_nonzero(seen) else seen
+    if not 0 < np.count_nonzero(edges) < 0.9 * edges.size:
         return np.zeros(darkest.shape, bool)
 
     level, lacks = luma(cells).astype(np.float32), luma(colour) - np.minimum(darkest, luma(colour))

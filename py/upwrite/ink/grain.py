@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..arrays import where
 from ..model import Floats
 from .darkness import PENCIL, Page, read_page, usual_darkness
 from .grey import Grey
@@ -40,21 +41,22 @@ def _blurs_needed(page: Page) -> tuple[int, bool]:
     """From 0 to HALVINGS, each twice as broad as the last; and whether noise drowns the ink."""
     darkness, step = page.darkness, max(len(page.darkness) // 100 | 1, 3)
     probes = darkness[::step]
-    rows, columns = np.nonzero(probes > page.floor[np.arange(0, len(darkness), step) // TILE].repeat(TILE, 1))
-    if len(rows) < PATCHES / 4 or darkness.size > MOST_PIXELS:
+    found = where((probes > page.floor[np.arange(0, len(darkness), step) // TILE].repeat(TILE, 1)).ravel())
+    if len(found) < PATCHES / 4 or darkness.size > MOST_PIXELS:
         return 0, False
-    usual = usual_darkness(probes[rows, columns])
-    places = (rows * step * darkness.shape[1] + columns)[probes[rows, columns] > usual / 2]
-    places = places[:: len(places) // PATCHES + 1]
+    width, values = darkness.shape[1], probes.ravel()[found]
+    usual = usual_darkness(values)
+    found = found[values > usual / 2]
+    found = found[:: len(found) // PATCHES + 1]
+    places = found + found // width * ((step - 1) * width)
 
     def view(halvings: int) -> Floats:
-        """Eight by eight means around each place."""
+        """Eight by eight means around each place, as (8, 8, places)."""
         side = 1 << halvings
         offsets = np.arange(-4 * side, 4 * side)
-        patches = darkness.take(
-            places[:, None, None] + offsets[:, None] * darkness.shape[1] + offsets, mode="wrap"
-        )
-        return np.asarray(patches.reshape(-1, 8, side, 8 * side).mean(2).reshape(-1, 8, 8, side).mean(3))
+        patches = darkness.take((offsets[:, None] * width + offsets)[..., None] + places, mode="wrap")
+        sums: Floats = patches.reshape(8, side, 8, side, -1).sum((1, 3), np.float32)
+        return sums / side**2
 
     floor = quantile(page.floor, 0.5)
     drowned, first = floor > DROWNED * usual, _agreement(view(0))
@@ -64,7 +66,7 @@ def _blurs_needed(page: Page) -> tuple[int, bool]:
         if (agreement := _agreement(patches)) < first - MUDDLE:
             break
         # The steps of a thin line without greys are no grain, though a blur makes them agree too.
-        dense = patches[:, 3:5, 3:5].mean() > (DENSE if first < ROUGH else BROAD) * usual
+        dense = patches[3:5, 3:5].mean() > (DENSE if first < ROUGH else BROAD) * usual
         if dense and agreement > max(best + GAIN, LINED):
             best, blurs = agreement, halvings
     return blurs, drowned
@@ -72,8 +74,9 @@ def _blurs_needed(page: Page) -> tuple[int, bool]:
 
 def _agreement(patches: Floats) -> float:
     """The coherence of the structure tensor."""
-    slopes = patches[:, 1:, 1:] - patches[:, :-1, :-1] + 1j * (patches[:, 1:, :-1] - patches[:, :-1, 1:])
-    return float(np.abs((slopes**2).sum((1, 2))).sum() / ((np.abs(slopes) ** 2).sum() + 1))
+    x, y = patches[1:, 1:] - patches[:-1, :-1], patches[1:, :-1] - patches[:-1, 1:]
+    xx, xy, yy = np.array((x * x, x * y, y * y)).sum((1, 2))
+    return float(np.hypot(xx - yy, 2 * xy).sum() / ((xx + yy).sum() + 1))
 
 
 def _blurred(pixels: Grey, blurs: int) -> Grey:

@@ -80,7 +80,7 @@ def luma(planes: Grey) -> Grey:
 
 
 def planes_of(pixels: Grey) -> Grey:
-    return np.moveaxis(pixels, -1, 0)
+    return pixels.transpose(2, 0, 1)
 
 
 def opaque(pixels: Grey) -> tuple[Grey, Grey]:

@@ -11,18 +11,21 @@ from .tracks import find_crossings
 
 HAIRLINE = 1.8  # pixels; a picture with a thinner pen is doubled in size,
 MOST_PIXELS = 4_000_000  # if it has no more than this
+THIN_CHORD = 2.7  # pixels; no hairline measures more when its grey pixels count as whole ones
 LEAST_CROSSINGS = 20  # fewer are specks
 
 
-def with_hairlines_enlarged(page: Page) -> Page:
+def has_hairlines(page: Page) -> bool:
     if page.darkness.size > MOST_PIXELS:
-        return page
+        return False
     probes = page.darkness[::TILE]
     _, _, peaks, widths, spans = find_crossings(probes, probes > page.floor.repeat(TILE, 1))
     dark = peaks > usual_darkness(peaks) / 2
     has_greys = np.count_nonzero(dark & (widths < spans)) >= LEAST_CROSSINGS
-    if not has_greys or quantile(widths[dark], 0.3) > HAIRLINE:
-        return page
+    return bool(has_greys) and quantile(widths[dark], 0.3) <= HAIRLINE
+
+
+def enlarged(page: Page) -> Page:
     darkness = _doubled(np.ascontiguousarray(_doubled(page.darkness.T).T))
     tiles = np.ix_(*(np.arange(0, side, TILE) // (2 * TILE) for side in darkness.shape))
     return replace(page, darkness=darkness, floor=page.floor[tiles], desk=page.desk[tiles], zoom=2)

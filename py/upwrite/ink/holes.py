@@ -7,7 +7,6 @@ from .marks import Marks
 from .tiles import TILE, sweep
 
 LEAST_HOLE = 4.0  # pen widths; a smaller disc is a dot
-SAMPLE = 7  # one pixel in so many shows a piece's height
 SIZES = 0.012, 0.08  # of the sheet's longer side; a hole in a whole page is 0.02
 MARGIN = 2.8  # of its own diameters; the furthest that its centre lies from the sheet's edge
 # No shape is as tight about its centre as a disc. These shares pass one seen at a slant, but no square.
@@ -15,18 +14,19 @@ ELLIPTIC, ROUND = 0.975, 0.93
 
 
 def find_holes(marks: Marks, pen: float, desk: Bools) -> Bools:
-    """Which of the marks' pixels they cover."""
-    columns, rows, _, pieces = marks
-    areas = np.bincount(pieces)
+    """Which of the marks' pieces they are."""
+    columns, rows, _, pieces, areas, heights, runs = marks
     diameters = np.sqrt(4 / np.pi * areas)
+    # Most pieces are words, which are taller or flatter than a disc, and have many runs in a row.
+    holes: Bools = (
+        (diameters > LEAST_HOLE * pen)
+        & (np.abs(heights - diameters) < 0.25 * diameters)
+        & (runs < 2 * heights)
+    )
+    if not np.count_nonzero(holes):
+        return holes
     length = TILE * max(np.count_nonzero(~desk.all(axis)) for axis in (0, 1))
-    holes: Bools = (diameters > max(LEAST_HOLE * pen, SIZES[0] * length)) & (diameters < SIZES[1] * length)
-    # Most pieces of that size are words, which are taller or flatter than a disc.
-    tops, bottoms = np.zeros((2, len(areas)), np.intp)
-    tops[pieces[::-SAMPLE]], bottoms[pieces[::SAMPLE]] = rows[::-SAMPLE], rows[::SAMPLE]
-    holes &= np.abs(bottoms - tops - diameters) < 0.25 * diameters
-    if not holes.any():
-        return np.zeros(len(rows), bool)
+    holes &= (diameters > SIZES[0] * length) & (diameters < SIZES[1] * length)
 
     sized = np.flatnonzero(holes[pieces])
     x, y, which = columns[sized].astype(np.float64), rows[sized].astype(np.float64), pieces[sized]
@@ -46,7 +46,7 @@ def find_holes(marks: Marks, pen: float, desk: Bools) -> Bools:
         holes[hole] = at_edge and not _beside_broad_ink(
             marks, hole, across[hole], down[hole], diameters[hole]
         )
-    return holes[pieces]
+    return holes
 
 
 def _beside_broad_ink(marks: Marks, piece: int, x: float, y: float, diameter: float) -> bool:

@@ -1,13 +1,25 @@
-"""Inked lattice cells to Ink: which cells touch, and how wide the pen is at each."""
+"""Inked cells to Ink: their squares, which of those touch, and how wide the pen is at each.
+
+The net and EM cost time for each point, and need only two across a line. So a square is four cells, unless
+the pen is thin. Two squares touch only where their ink does, so no gap between lines closes.
+"""
 
 import numpy as np
 
-from ..arrays import as_complex, as_points, weighted_median
-from ..model import Floats, Ink, Ints, Sheet, UpwriteError
+from ..arrays import as_points, changes, following, sum_by, where
+from ..model import Bools, Complexes, Floats, Ink, Ints, Lattice, Sheet, UpwriteError
 
+LEAST_PEN = 3.3  # cells; for a thinner pen, a square is one cell
 SPECK_CELLS = 4  # anything thinner may be noise
 PINHOLE_WEIGHT = 0.3  # just under the palest ink
 MAX_LENGTH = 250_000  # pen widths of line: some six closely written pages
+FINENESS = 64  # parts of a cell to which the usual width is found
+
+# A square's quarters are top left, top right, bottom left and bottom right, and those are the bits 1 to 8.
+# The directions are right, down, down right and down left. For each, the quarters
+ENTRIES = np.array([[1 + 4], [1 + 2], [1], [2]], np.uint8)  # by which a line enters a square,
+EXITS = np.array([[2 + 8], [4 + 8], [8], [4]], np.uint8)  # by which it leaves,
+CROSSED = np.array([[0.5] * 4, [0.5] * 4, [1, 0, 0, 1], [0, 1, 1, 0]], np.float32)  # and that it runs through
 
 
 def check_length(pen_widths: float) -> None:
@@ -18,81 +30,133 @@ def check_length(pen_widths: float) -> None:
         )
 
 
-def ink_from_cells(places: Floats, weights: Floats, *, cell: float, corner: complex, sheet: Sheet) -> Ink:
-    """One place in each inked cell, row by row, counted in cells to the right and down from `corner`."""
-    places, weights = _without_pinholes(places, weights)
-    columns, rows = places[:, 0].astype(np.int32), places[:, 1].astype(np.int32)
-    scaled = as_complex(places) * cell
-    scaled += corner
-    points, count = as_points(scaled), len(rows)
-    if not count:
-        return Ink(points, np.zeros(0), np.zeros(0), np.zeros((3, 0), np.intp), cell, cell, sheet)
+def ink_from_cells(
+    columns: Ints, rows: Ints, weights: Floats, *, pen: float, cell: float, corner: complex, sheet: Sheet
+) -> Ink:
+    """The inked cells, row by row, counted right and down from `corner`. `pen` is a guess, in cells."""
+    if not len(rows):
+        return blank(sheet, cell)
+    if pen < LEAST_PEN:
+        columns, rows, weights = _without_pinholes(columns, rows, weights)
+        lattice = _lattice(columns, rows, weights.astype(np.float32)[None].repeat(4, 0), 1, cell, corner)
+    else:
+        lattice = _lattice(*_in_squares(columns, rows, weights), 2, cell, corner)
+    points = _placed(columns, rows, cell, corner + cell * (0.5 + 0.5j))
+    return Ink(as_points(points), weights, cell, lattice, sheet)
 
-    touching, shades = np.empty((3, count), np.intp), weights.astype(np.float32)
-    lasts, across = _chords(rows, columns, shades)
-    touching[0] = np.arange(1, count + 1)
-    touching[0, lasts] = lasts
-    rising = _runs(columns + rows, rows, shades, touching[2])
-    down = _runs(columns, rows, shades, touching[1])
-    # One diagonal cuts the lattice into triangles; the other only matters where nothing is below.
-    np.copyto(touching[1], touching[2], where=touching[1] == np.arange(count, dtype=np.int32))
-    falling = _runs(columns - rows + rows[-1], rows, shades, touching[2])
+
+def blank(sheet: Sheet, cell: float = 1.0) -> Ink:
+    none = np.zeros(0)
+    lattice = Lattice(np.zeros(0, complex), none, none, np.zeros((3, 0), np.intp), cell, cell)
+    return Ink(np.zeros((0, 2)), none, cell, lattice, sheet)
+
+
+def _placed(x: Floats | Ints, y: Floats | Ints, scale: float, corner: complex) -> Complexes:
+    places = np.empty(len(x), complex)
+    places.real, places.imag = x, y
+    places *= scale
+    places += corner
+    return places
+
+
+def _without_pinholes(columns: Ints, rows: Ints, weights: Floats) -> tuple[Ints, Ints, Floats]:
+    """Ink the single blank cells that ink surrounds. They are grain, or the last of a gap that closes."""
+    keys = (rows.astype(np.int64) << 32) + columns
+    lefts = where(keys[1:] - keys[:-1] == 2)
+    for step in (-(1 << 32), 1 << 32):
+        wanted = keys[lefts] + (1 + step)
+        lefts = lefts[keys.take(keys.searchsorted(wanted), mode="clip") == wanted]
+    if not len(lefts):
+        return columns, rows, weights
+    copies = np.ones(len(keys), np.intp)
+    copies[lefts] = 2
+    columns, weights, holes = (
+        columns.repeat(copies),
+        weights.repeat(copies),
+        lefts + np.arange(1, len(lefts) + 1),
+    )
+    columns[holes] += 1
+    weights[holes] = PINHOLE_WEIGHT
+    return columns, rows.repeat(copies), weights
+
+
+def _in_squares(columns: Ints, rows: Ints, weights: Floats) -> tuple[Ints, Ints, Floats]:
+    """The column and row of each square of four cells, and the (4, n) weights of its quarters."""
+    across, down = columns >> 1, rows >> 1
+    keys = down * (int(across.max()) + 1) + across
+    order = keys.argsort(kind="stable")  # this only has to merge each two rows
+    firsts = changes(keys[order])
+    members, slots = order[where(firsts)], np.empty(len(order), np.int32)
+    slots[order] = firsts.cumsum(dtype=np.int32)
+    slots += ((rows & 1) * 2 + (columns & 1)) * len(members) - 1
+    quarters = np.zeros(4 * len(members), np.float32)
+    quarters[slots] = weights
+    return across[members], down[members], quarters.reshape(4, -1)
+
+
+def _lattice(
+    columns: Ints, rows: Ints, quarters: Floats, cells: int, cell: float, corner: complex
+) -> Lattice:
+    """From squares that are so many cells across."""
+    chords, touching = _chords(*_in_lines(columns, rows, quarters), quarters)
+    across, down, falling, rising = chords * np.float32(cells / 2)
     # The shortest of four chords is within 8% of a line's width, and stays so inside a crossing.
     slanted = 2**0.5 * np.minimum(falling, rising)
     # Diagonal steps are coarse, so a line's level and upright chords may correct them by half a step.
-    slanted = np.minimum(
-        np.maximum(across * down / np.sqrt(across**2 + down**2), slanted), slanted + 0.5**0.5
+    estimate = across * down / np.sqrt(across * across + down * down)
+    slanted = np.minimum(np.maximum(estimate, slanted), slanted + 0.5**0.5)
+    widths = np.maximum(np.minimum(np.minimum(across, down), slanted), 1).astype(np.float64)
+
+    right, bottom = quarters[1] + quarters[3], quarters[2] + quarters[3]
+    masses = (quarters[0] + quarters[1] + bottom).astype(np.float64)
+    check_length(cells**2 / 4 * float((masses / (widths * widths)).sum()))
+    side, pull = cells * cell, 0.5 / masses
+    places = _placed(columns + right * pull, rows + bottom * pull, side, corner + side * (0.25 + 0.25j))
+    return Lattice(places, masses / 4, widths * cell, touching, side, _usual_width(widths, masses) * cell)
+
+
+def _in_lines(columns: Ints, rows: Ints, quarters: Floats) -> tuple[Ints, Bools]:
+    """For each direction, the squares in order along its lines; and where in those a run of ink starts."""
+    stride, bottom = int(columns.max()) + 2, int(rows[-1])
+    # Small numbers sort in linear time, and stay in the processor's cache.
+    lines = np.array(
+        (rows, columns, columns - rows + bottom, columns + rows), np.min_scalar_type(stride + bottom)
     )
-    widths = np.minimum(np.minimum(across, down), slanted)
-    widths = np.maximum(widths, 1)
-    check_length(float((1 / (widths * widths)).sum()))
-    usual = _usual_width(widths) * cell
-    return Ink(points, weights.astype(np.float64), widths * np.float64(cell), touching, cell, usual, sheet)
+    order, whole = lines.argsort(1, "stable"), np.int32 if stride * (bottom + 1) < 1 << 27 else np.int64
+    inked = (quarters > 0).view(np.uint8)
+    bits = inked[0] + 2 * inked[1] + 4 * inked[2] + 8 * inked[3]
+    codes = (16 * (rows.astype(whole) * stride + columns.astype(whole)) + bits)[order]
+    keys, steps = codes >> 4, np.array([[1], [stride], [stride + 1], [stride - 1]], whole)
+    starts = np.ones(order.shape, bool)
+    starts[:, 1:] = (
+        (keys[:, 1:] - keys[:, :-1] != steps) | (codes[:, :-1] & EXITS == 0) | (codes[:, 1:] & ENTRIES == 0)
+    )
+    return order, starts.ravel()
 
 
-def _without_pinholes(places: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Ink the single blank cells that ink surrounds. They are grain, or the last of a gap that closes."""
-    keys = (places[:, 1].astype(np.int64) << 32) + places[:, 0].astype(np.int64)
-    lefts = np.flatnonzero(np.diff(keys) == 2)
-    for step in (-(1 << 32), 1 << 32):
-        wanted = keys[lefts] + 1 + step
-        lefts = lefts[keys.take(np.searchsorted(keys, wanted), mode="clip") == wanted]
-    holes = as_complex(np.floor(places[lefts])) + (1.5 + 0.5j)
-    filled = as_points(np.insert(as_complex(places), lefts + 1, holes))
-    return filled, np.insert(weights, lefts + 1, PINHOLE_WEIGHT)
+def _chords(order: Ints, starts: Bools, quarters: Floats) -> tuple[Floats, Ints]:
+    """The length of the ink through each square in four directions, in quarters; and the squares it touches.
 
-
-def _runs(lines: Ints, places: Ints, weights: Floats, successors: Ints) -> Floats:
-    """Along parallel lines of cells: the length of each cell's run. Also fills in each one's successor."""
-    lines = lines.astype(np.min_scalar_type(int(lines.max())))  # small numbers sort in linear time
-    order = lines.argsort(kind="stable")
-    lasts, ordered = _chords(lines.take(order), places.take(order), weights.take(order))
-    successors[order[:-1]] = order[1:]
-    successors[order[lasts]] = order[lasts]
-    chords = np.empty_like(weights)
-    chords[order] = ordered
-    return chords
-
-
-def _chords(lines: Ints, places: Ints, weights: Floats) -> tuple[Ints, Floats]:
-    """For cells in order along their lines: the last of each run, and the length of each cell's run.
-
-    A cell counts by its darkness beside the run's darkest, so that faint ink does not measure thin.
+    Ink counts by its darkness beside the darkest on its chord, so that faint ink does not measure thin.
     """
-    lasts = np.flatnonzero(np.append((np.diff(places) != 1) | (lines[1:] != lines[:-1]), True))
-    sizes = np.diff(lasts, prepend=-1)
-    runs = np.arange(len(sizes)).repeat(sizes)
-    totals, darkest = np.zeros((2, len(sizes)), np.float32)
-    np.add.at(totals, runs, weights)
-    np.maximum.at(darkest, runs, weights)
-    return lasts, (totals / darkest).take(runs)
+    count, squares = order.shape[1], order.astype(np.int32).ravel()
+    scattered, slots = np.empty((2, 4 * count), np.int32), (order + count * np.arange(4)[:, None]).ravel()
+    scattered[0][slots] = numbers = starts.cumsum(dtype=np.int32)
+    scattered[1][slots] = squares + (following(squares) - squares) * ~following(starts)
+    runs, touching = scattered[0].astype(np.intp), scattered[1, : 3 * count].astype(np.intp).reshape(3, -1)
+    # One diagonal cuts the lattice into triangles. Otherwise the diagonals matter where nothing is below.
+    for diagonal in scattered[1, 3 * count :], touching[2]:
+        np.copyto(touching[1], diagonal, where=touching[1] == np.arange(count))
+
+    totals = sum_by(runs, (CROSSED @ quarters).ravel(), numbers[-1] + 1)
+    darkest = np.full(len(totals), 1e-9, np.float32)
+    np.maximum.at(darkest, runs, quarters.max(0)[None].repeat(4, 0).ravel())
+    totals[totals == 0] = np.inf  # a diagonal may miss the ink of a square
+    return (totals / darkest)[runs].reshape(4, -1), touching
 
 
-def _usual_width(widths: Floats) -> float:
+def _usual_width(widths: Floats, masses: Floats) -> float:
     """The median over length in pen widths, so that a blot counts for little. Specks count by area."""
-    sample = widths[:: len(widths) // 20_000 + 1]
-    return weighted_median(sample, np.maximum(sample, SPECK_CELLS) ** -2.0)
-
-
-def blank(sheet: Sheet) -> Ink:
-    return ink_from_cells(np.zeros((0, 2)), np.zeros(0), cell=1.0, corner=0j, sheet=sheet)
+    lengths = masses / np.maximum(widths, SPECK_CELLS) ** 2
+    running = np.bincount((widths * FINENESS + 0.5).astype(np.intp), lengths).cumsum()
+    return int(running.searchsorted(running[-1] / 2)) / FINENESS

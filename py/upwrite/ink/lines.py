@@ -8,7 +8,7 @@ from ..model import Bools, Ints
 from .darkness import SEEN, Page
 from .grey import Grey
 from .tiles import TILE, quantile, sweep
-from .tracks import Crossings, Track, find_crossings, follow_lines
+from .tracks import SHORTEST, Crossings, Track, find_crossings, follow_lines
 
 PROBES = 190  # at most, across the picture,
 SPACINGS = 2, 7  # pixels between them, in a tiny picture and in one of 350 pixels or more
@@ -43,15 +43,18 @@ class Lie(NamedTuple):
 def find_lines(page: Page, level: bool) -> Lines:
     axes = (1, 0) if level else (0, 1)
     darkness, floor = page.darkness.transpose(axes), page.floor.transpose(axes)
-    spacing = max(int(np.clip(len(darkness) // 50, *SPACINGS)), len(darkness) // PROBES + 1)
+    spacing = max(min(len(darkness) // 50, SPACINGS[1]), SPACINGS[0], len(darkness) // PROBES + 1)
     probes = np.ascontiguousarray(darkness[::spacing])
     limits = (floor[np.arange(len(probes)) * spacing // TILE] * np.float32(SEEN)).astype(np.uint8)
     crossings = find_crossings(probes, probes > limits.repeat(TILE, 1)[:, : probes.shape[1]])
-    places = np.stack([(crossings.centres + 0.5).astype(np.intp), crossings.probes * spacing])[list(axes)]
+    places = np.array(
+        ((crossings.centres + 0.5).astype(np.intp), crossings.probes * spacing)[:: -1 if level else 1]
+    )
     tracks = []
     if places.size:
         wanted = (crossings.peaks < BLACK) | (crossings.widths < 0.4 * quantile(crossings.widths, 0.8))
-        tracks = follow_lines(probes, crossings, wanted, spacing)
+        if np.count_nonzero(wanted) >= SHORTEST:
+            tracks = follow_lines(probes, crossings, wanted, spacing)
     return Lines(
         darkness, page.pixels.shape[axes[0]], page.desk.transpose(axes), spacing, crossings, places, tracks
     )
@@ -65,9 +68,9 @@ def lie_of(lines: Lines, others: Lines) -> Lie:
     )
     exits = np.zeros(len(lengths), np.intp)
     if slender.any():
-        off = sweep(np.pad(lines.desk, 1, constant_values=True), lines.spacing // 6 + 1, np.maximum)[
-            1:-1, 1:-1
-        ]
+        reach = lines.spacing // 6 + 1
+        off = sweep(lines.desk, reach, np.maximum)
+        off[:reach] = off[-reach:] = off[:, :reach] = off[:, -reach:] = True
         for index in np.flatnonzero(slender):
             track = lines.tracks[index]
             exits[index] = sum(_is_off(off, lines.spacing, track, end) for end in track.reach)
@@ -91,7 +94,7 @@ def slope_of(lines: Lines, track: Track) -> float:
 
 def _is_off(off: Bools, spacing: int, track: Track, probe: int) -> bool:
     centre = np.interp(probe, track.probes, track.centres)
-    return bool(off[probe * spacing // TILE, int(np.clip(centre // TILE, 0, off.shape[1] - 1))])
+    return bool(off[probe * spacing // TILE, min(max(int(centre) // TILE, 0), off.shape[1] - 1)])
 
 
 def _is_cut(lines: Lines, track: Track) -> bool:

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import changes, lengths_from, where
 from ..model import Bools, Floats, Ints, UpwriteError
 from .darkness import Page
 from .grey import Grey, bands
 from .lattice import check_length
 from .pieces import Pieces, are_writing
-from .tiles import TILE, quantile, sweep, tiles_at
+from .tiles import TILE, sweep, tiles_at
 
 MAX_INK = 30_000_000  # pixels
 EDGE = 0.45  # of a line's own darkness: where its edge lies
@@ -25,40 +26,64 @@ class Marks(NamedTuple):
     rows: Ints
     weights: Floats  # darkness beside that of the ink around
     pieces: Ints  # the number of each one's connected piece
+    sizes: Ints  # for each piece, its pixels,
+    heights: Ints  # its rows,
+    runs: Ints  # and its runs along them
 
-    def only(self, kept: Bools) -> "Marks":
-        if kept.all():
+    def only(self, pieces: Bools) -> "Marks":
+        if np.count_nonzero(pieces) == len(pieces):
             return self
-        return Marks(self.columns[kept], self.rows[kept], self.weights[kept], self.pieces[kept])
+        return self.pixels(pieces[self.pieces])._replace(sizes=self.sizes * pieces)
+
+    def pixels(self, kept: Bools) -> "Marks":
+        index = where(kept)
+        return Marks(
+            self.columns[index], self.rows[index], self.weights[index], self.pieces[index], *self[4:]
+        )
 
 
-def find_marks(page: Page, rules: float) -> Marks:
-    """`rules` is the darkness of any rules that were erased."""
+def find_marks(page: Page, rules: float) -> tuple[Marks, Ints]:
+    """Also gives the lengths of some chords of the ink. `rules` is the darkness of any that were erased."""
     darkness, width = page.darkness, page.darkness.shape[1]
     places = _above_floor(page)
-    tiles, values = tiles_at(places, width), darkness.take(places)
+    columns, rows = _columns_and_rows(places, width)
+    values, tiles = darkness.ravel()[places], tiles_at(columns, rows, width).astype(np.intp, copy=False)
     peaks = np.zeros(page.floor.shape, np.uint8)
     np.maximum.at(peaks.ravel(), tiles, values)
-    weights = values / sweep(peaks, 1, np.maximum).astype(np.float32).take(tiles)
+    weights = values / sweep(peaks, 1, np.maximum).astype(np.float32).ravel()[tiles]
     if not len(places):
-        return Marks(places, places, weights, places)
+        return Marks(columns, rows, weights, places, places, places, places), places
 
-    sure = places[weights > EDGE]
-    rows = sure // width
-    pen = quantile(chords(sure - rows * width, rows), USUAL_SHARE)
-    check_length(np.count_nonzero(np.diff(sure) != 1) / pen / 2)  # a low estimate, to refuse noise early
-    reach = int(np.clip(pen / 2 + 1.5, 2, 6))  # pixels from a line's middle to past its edge
-    doubtful = np.flatnonzero(weights <= EDGE)
-    weights[doubtful] = 0
-    doubtful = doubtful[~_on_slope(darkness, places[doubtful])]
-    weights[doubtful] = _faint_weights(darkness, places[doubtful], reach)
-    inked = np.flatnonzero(weights > 0)
-    places, weights = places[inked], weights[inked]
+    inked = weights > EDGE
+    starts, chords = _chords(places, columns, rows, inked, width)
+    pen = round(chord_at(chords, USUAL_SHARE))
+    check_length(len(chords) * _sampling(len(places)) / pen / 4)  # too low, to refuse noise early
+    reach = min(max(int(pen / 2 + 1.5), 2), 6)  # pixels from a line's middle to past its edge
+    doubtful = where(~inked)
+    doubtful = doubtful[where(~_on_slope(darkness, places[doubtful], values[doubtful]))]
+    if len(doubtful):
+        weights[doubtful] = faint = _faint_weights(darkness, places[doubtful], reach)
+        inked[doubtful] = faint > 0
+    index = where(inked)
+    places, weights = places[index], weights[index]
 
-    pieces = Pieces(page, places)
+    pieces = Pieces(page, places, values[index])
     kept = are_writing(page, pieces, pen=pen, reach=reach, rules=rules)
-    rows, owners = places // width, pieces.owners.repeat(pieces.lengths)
-    return Marks(places - rows * width, rows, weights, owners).only(kept[owners])
+    if np.count_nonzero(kept) < len(kept):
+        chords = chords[kept[pieces.owners[pieces.starts.searchsorted(starts, "right") - 1]]]
+    owners = pieces.owners.astype(np.int32).repeat(pieces.lengths)
+    marks = Marks(
+        *_columns_and_rows(places, width), weights, owners, pieces.sizes, pieces.heights, pieces.runs
+    )
+    return marks.only(kept), chords
+
+
+def _columns_and_rows(places: Ints, width: int) -> tuple[Ints, Ints]:
+    """In 32 bits, as a page's time goes on moving memory."""
+    columns = places.astype(np.int32)
+    rows = columns // width
+    columns -= rows * width
+    return columns, rows
 
 
 def _above_floor(page: Page) -> Ints:
@@ -67,39 +92,55 @@ def _above_floor(page: Page) -> Ints:
     for band in bands(len(page.floor), TILE * width):
         darkness = page.darkness[TILE * band.start : TILE * band.stop]
         floor = page.floor[band].repeat(TILE, 1).repeat(TILE, 0)[: len(darkness)]
-        found.append(np.flatnonzero(darkness > floor) + TILE * band.start * width)
+        found.append(where((darkness > floor).ravel()))
+        found[-1] += TILE * band.start * width
         if (count := count + len(found[-1])) > MAX_INK:
             raise UpwriteError(f"over {MAX_INK:,} pixels are ink. Scan it at a lower resolution, or crop it.")
     return np.concatenate(found)
 
 
-def chords(columns: Ints, rows: Ints) -> Ints:
-    """The lengths of the runs of ink in a sample of the rows and columns."""
-    found = []
-    for lines, along in ((rows, columns), (columns, rows)):
-        sample = np.flatnonzero(lines & (3 if len(rows) < 200_000 else 15) == 0)
-        keys = np.sort((lines[sample].astype(np.int64) << 32) + along[sample])
-        found.append(np.diff(np.flatnonzero(np.diff(keys, prepend=-2, append=-2) != 1)))
-    return np.concatenate(found) if any(map(len, found)) else np.ones(1, np.intp)
+def chord_at(chords: Ints, share: float) -> float:
+    """The length that this share are under. Each stands for all the lengths that round to it."""
+    if not len(chords):
+        return 1.0
+    counts = np.bincount(chords)
+    running, rank = counts.cumsum(), int(share * len(chords)) + 0.5
+    length = int(running.searchsorted(rank))
+    return length + 0.5 - float(running[length] - rank) / int(counts[length])
 
 
-def _on_slope(darkness: Grey, places: Ints) -> Bools:
+def _sampling(pixels: int) -> int:
+    """Chords are measured along one row and column in so many."""
+    return 4 if pixels < 200_000 else 16
+
+
+def _chords(places: Ints, columns: Ints, rows: Ints, inked: Bools, width: int) -> tuple[Ints, Ints]:
+    """The first pixel and the length of each run of ink, in a sample of the rows and columns."""
+    skipped = _sampling(len(places)) - 1
+    level, upright = places[where(inked & (rows & skipped == 0))], where(inked & (columns & skipped == 0))
+    upright = places[upright[columns[upright].astype(np.min_scalar_type(width)).argsort(kind="stable")]]
+    firsts = where(np.concatenate((changes(level, 1), changes(upright, width))))
+    return np.concatenate((level, upright))[firsts], lengths_from(firsts, len(level) + len(upright))
+
+
+def _on_slope(darkness: Grey, places: Ints, own: Grey) -> Bools:
     """Whether each pixel lies between a much darker one and a much paler one, as a line's fringe does."""
-    own, found = darkness.take(places), np.zeros(len(places), bool)
-    for step in (1, darkness.shape[1]):
-        ahead, behind = darkness.take(places + step, mode="clip"), darkness.take(places - step, mode="clip")
-        found |= (np.maximum(ahead, behind) // 2 > own - own // 8) & (np.minimum(ahead, behind) < own // 2)
-    return found
+    steps = np.array([[1], [darkness.shape[1]]])
+    ahead, behind = darkness.take(places + steps, mode="clip"), darkness.take(places - steps, mode="clip")
+    level, upright = (np.maximum(ahead, behind) >> 1 > own - (own >> 3)) & (
+        np.minimum(ahead, behind) < own >> 1
+    )
+    return np.asarray(level | upright)
 
 
 def _faint_weights(darkness: Grey, places: Ints, reach: int) -> Floats:
     """For pixels much paler than some ink nearby: zero on its fringe, and a weight on a line of their own."""
     width, slant = darkness.shape[1], round(0.7 * reach)
     steps = np.array([reach, slant * (width + 1), reach * width, slant * (width - 1)])[:, None]
-    own = darkness.take(places).astype(np.float32)
+    own = darkness.ravel()[places].astype(np.float32)
     ahead, behind = (darkness.take(places + step, mode="clip") for step in (steps, -steps))
     higher, lower = np.maximum(ahead, behind), np.minimum(ahead, behind)
     # A line falls away on both sides and runs on both ways, perhaps into darker ink.
     ridges = ((higher < RIDGE * own) & (lower[[2, 3, 0, 1]] > RIDGE * own)).any(0)
     shares = own / np.maximum(higher.max(0), own)
-    return np.where(ridges | (shares > FAINT_EDGE), np.clip(shares, EDGE, 0.8), np.float32(0))
+    return np.where(ridges | (shares > FAINT_EDGE), shares.clip(EDGE, 0.8), np.float32(0))

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..graph import walks
 from ..model import Bools, Complexes
+from ..polylines import split
 from ..simplify import TOLERANCE, needed_points
 
 SMOOTHING = 4  # passes of a small filter, which irons out the pixels' steps but hardly rounds a corner
@@ -26,7 +27,7 @@ def outlines_of(mask: Bools) -> list[Complexes]:
     partners = np.empty(2 * len(start), np.intp)
     partners[2 * reaching + 1], partners[2 * leaving] = 2 * leaving, 2 * reaching + 1
     middles = start + step_ / 2
-    return [_smoothed(middles[np.array(walk) // 2]) for walk in walks(partners.tolist())]
+    return [_smoothed(middles[walk // 2]) for walk in split(*walks(partners))]
 
 
 def _smoothed(ring: Complexes) -> Complexes:

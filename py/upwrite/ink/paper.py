@@ -22,6 +22,7 @@ from .tiles import (
 )
 
 WEAK_VOTE, STRONG_VOTE = 0.05, 0.4  # out of 1, for light ink
+MOSTLY_PALE = 0.75  # of the picture; with this much near its brightest, there is no need for a vote
 SMALLEST_SHEET = 0.04  # of the picture
 SMALLEST_BOARD = 0.3  # the same for a dark one on a pale wall; a smaller patch may be a scribble
 SOLID = 0.9  # of the area of the ellipse that has its moments; a rectangle has 0.95
@@ -59,6 +60,9 @@ def ink_is_light(pixels: Grey) -> bool:
     dark desk, and large ones see thick lines.
     """
     sample = luma(planes_of(pixels[:: len(pixels) // 384 + 1, :: pixels.shape[1] // 384 + 1]))
+    low, high = int(sample.min()), int(sample.max())
+    if np.count_nonzero(sample >= high - (high - low) // 4) > MOSTLY_PALE * sample.size:
+        return False
     darkest, brightest = pool(sample, 4, np.minimum), pool(sample, 4, np.maximum)
     mean = pool(sample, 4, np.add, np.float32) / 16
     votes = []
@@ -72,7 +76,7 @@ def ink_is_light(pixels: Grey) -> bool:
         mean = pool(mean, 4, np.add) / 16
     # A bold letter, cropped tightly, has more ink than paper. A weak vote needs a dark margin all round.
     margin = luma(border_of(pixels).T)
-    dark_margin = (margin < (int(darkest.item()) + int(brightest.item())) / 2).mean() > 0.95
+    dark_margin = (margin < (low + high) / 2).mean() > 0.95
     if np.mean(votes) > (WEAK_VOTE if dark_margin else STRONG_VOTE):
         return not _is_sheet(sample, SMALLEST_SHEET)
     return bool(votes[0] > WEAK_VOTE) and _is_sheet(~sample, SMALLEST_BOARD)
@@ -97,19 +101,22 @@ def find_paper(pixels: Grey, darkest: Grey) -> Paper:
     """`darkest` holds each colour's least value in each tile."""
     plain, brightest = _plain_colour(pixels)
     reach = max(LEAST_REACH, min(round(REACH_SHARE * max(plain.shape)), *plain.shape[1:]))
-    colour = np.stack([closing(plane, reach) for plane in plain])
-    _lift_broad_ink(colour, luma(plain), luma(darkest))
-    desk = find_desk(colour, luma(darkest))
-    desk &= ~_cut_writing(desk, luma(brightest), luma(darkest))
-    if len(colour) > 1:
-        _lower_to_highlights(colour, brightest, luma(darkest), desk, reach)
-    # Move the edges of shadows a tile to the bright side, so that the dark side is never taken for ink.
-    colour = np.stack([sweep(plane, 1, np.minimum) for plane in colour])
-    level = luma(colour)
-    light = np.maximum(level, np.float32(max(DIM * level[~desk].max(initial=0), 1)))
-    lacks = (np.maximum(luma(brightest), luma(darkest)) - luma(darkest))[~desk] / np.float32(2)
+    colour, least, most = closing(plain, reach), luma(darkest), luma(brightest)
+    desk = np.zeros(least.shape, bool)
+    if colour.min() < 255:  # on pure white there is no desk, shadow, blot or highlight
+        _lift_broad_ink(colour, luma(plain), least)
+        desk = find_desk(colour, least)
+        if 0 < np.count_nonzero(desk) < desk.size:
+            desk &= ~_cut_writing(desk, most, least)
+        if len(colour) > 1:
+            _lower_to_highlights(colour, brightest, least, desk, reach)
+        # Move the edges of shadows a tile to the bright side, so that the dark side is never taken for ink.
+        colour = sweep(colour, 1, np.minimum)
+    level, sheet = luma(colour), ~desk
+    light = np.maximum(level, np.float32(max(DIM * level[sheet].max(initial=0), 1)))
+    lacks = (np.maximum(most, least) - least)[sheet] / np.float32(2)
     # Texture dims with the light; noise does not. A quarter of the tiles are blank in even dense writing.
-    texture, noise = quantile(lacks / light[~desk], 0.25), quantile(lacks, 0.25)
+    texture, noise = quantile(lacks / light[sheet], 0.25), quantile(lacks, 0.25)
     grain = np.maximum(noise / light, texture)
     return Paper(colour, light, np.minimum(grain, MOST_GRAIN), desk)
 
@@ -144,8 +151,6 @@ def _lift_broad_ink(colour: Grey, plain: Grey, darkest: Grey) -> None:
 
 def _cut_writing(desk: Bools, brightest: Grey, darkest: Grey) -> Bools:
     """What passes for desk where the border cuts through writing: it is short, and paper shows in it."""
-    if desk.all() or not desk.any():
-        return np.zeros_like(desk)
     paper = quantile(brightest[~desk], 0.5)
     mixed = (brightest > TINT * paper) & (darkest < TINT**2 * paper)
     pieces, found = pieces_of(desk), whole_pieces(desk, mixed, share=MIXED)
@@ -155,19 +160,19 @@ def _cut_writing(desk: Bools, brightest: Grey, darkest: Grey) -> Bools:
 
 def _rim(level: Grey) -> Grey:
     """The brightness that each tile has on all four sides of it, however far away."""
-    sides = [np.rot90(np.maximum.accumulate(np.rot90(level, turn)), -turn) for turn in range(4)]
-    return np.asarray(np.minimum.reduce(sides))
+    running = np.maximum.accumulate
+    upright = np.minimum(running(level), running(level[::-1])[::-1])
+    return np.asarray(np.minimum(upright, np.minimum(running(level, 1), running(level[:, ::-1], 1)[:, ::-1])))
 
 
 def _lower_to_highlights(colour: Grey, brightest: Grey, darkest: Grey, desk: Bools, reach: int) -> None:
     """A band of pale colour with darker writing on it is that writing's paper."""
-    around = np.stack([sweep(plane, 2 * reach, np.maximum) for plane in colour])
+    around = sweep(colour, 2 * reach, np.maximum)
     lacks, level, paper = around - np.minimum(brightest, around), luma(brightest), luma(around)
     tinted = (np.ptp(lacks, axis=0) > paper // 5) & (level > paper // 2) & ~desk
     bands = whole_pieces(tinted, darkest < level // 3 * 2, share=0.15, least=HIGHLIGHT_TILES)
     if bands.any():
-        for plane, tint in zip(colour, np.where(bands, brightest, 255), strict=True):
-            np.minimum(plane, sweep(tint, 2, np.minimum), out=plane)
+        np.minimum(colour, sweep(np.where(bands, brightest, 255), 2, np.minimum), out=colour)
 
 
 def _broad_marks(closed: Grey, plain: Grey, darkest: Grey) -> Bools:

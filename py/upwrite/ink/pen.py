@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import spread
-from ..model import Ink, Sheet, UpwriteError
+from ..arrays import as_complex, spread
+from ..model import Floats, Ink, Sheet, UpwriteError
 from ..settings import check_positive
 from .lattice import blank, check_length, ink_from_cells
 from .samples import MAX_SPAN, checked_points, sheet_around, stamp
@@ -35,14 +35,18 @@ def ink_from_pen(strokes: Iterable[ArrayLike], *, pen_width: float, sheet: Sheet
     sample, place = spread(counts)
     places = (samples[sample] - corner) / cell + steps[sample] * (place / counts[sample])[:, None]
 
-    centres, cover = stamp(
-        places, np.ones(len(places)), reach, lambda away: PEN_CELLS / 2 + 0.5 - away, np.maximum
-    )
+    columns, rows, cover = stamp(as_complex(places), np.ones(len(places)), reach, _round_pen, np.maximum)
     inked = cover > LEAST_COVER
     return ink_from_cells(
-        centres[inked],
+        columns[inked],
+        rows[inked],
         np.minimum(cover[inked], 1),
+        pen=PEN_CELLS,
         cell=cell,
         corner=complex(*corner),
         sheet=sheet_around(samples, pen_width, sheet),
     )
+
+
+def _round_pen(squared: Floats) -> Floats:
+    return PEN_CELLS / 2 + 0.5 - np.sqrt(squared)

@@ -18,7 +18,8 @@ LINE_LIKE = 0.3  # a neighbourhood is a piece of line when its variances differ 
 BLUR_PER_SCATTER = 1.15  # less leaves holes and stubs in a scattered line
 BLUR_PER_GAP = 0.8  # less breaks a sparse line
 GAP_SHARE = 0.9  # of the points have two neighbours within a gap; the rest may be strays
-CELLS_PER_BLUR = 1.35  # a line is then about five cells wide
+CELLS_PER_BLUR = 1.35
+LINE_CELLS = 4  # about how wide a line then is
 REACH = 3  # cells; the blur is cut off here
 MARGIN = 12  # cells; room for the blur, and for points that are moved along their line
 MOST_AVERAGED = 50_000  # points; more have little noise to average, and would take long
@@ -44,12 +45,14 @@ def ink_from_points(points: ArrayLike, weights: ArrayLike | None = None) -> Ink:
     cells = as_complex((places - corner) / cell)
     if len(cells) <= MOST_AVERAGED:
         cells, strengths = along_lines(cells, strengths)
-    centres, density = stamp(as_points(cells), strengths, REACH, _bell, np.add)
+    columns, rows, density = stamp(cells, strengths / strengths.max(), REACH, _bell, np.add)
     density = density / weighted_median(density, density)
     inked = density > LEAST_DENSITY
     return ink_from_cells(
-        centres[inked],
+        columns[inked],
+        rows[inked],
         np.minimum(density[inked], 1),
+        pen=LINE_CELLS,
         cell=cell,
         corner=complex(*corner),
         sheet=sheet_around(places, 4 * blur),
@@ -67,9 +70,12 @@ def _distinct(points: Floats, weights: ArrayLike | None) -> tuple[Floats, Floats
     return as_points(places), strengths[argmax_by(which, strengths, len(places))]
 
 
-def _bell(away: Floats) -> Floats:
+def _bell(squared: Floats) -> Floats:
     """A Gaussian, lowered to end at the reach."""
-    return np.exp(-0.5 * (away / CELLS_PER_BLUR) ** 2) - math.exp(-0.5 * (REACH / CELLS_PER_BLUR) ** 2)
+    bell: Floats = np.exp(squared * (-0.5 / CELLS_PER_BLUR**2)) - math.exp(
+        -0.5 * (REACH / CELLS_PER_BLUR) ** 2
+    )
+    return bell
 
 
 def _blur(places: Complexes) -> float:

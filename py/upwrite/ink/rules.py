@@ -57,7 +57,7 @@ def erase_rules(page: Page) -> float:
         return 0.0
 
     # Once some rules are known, their look gives away a piece of any other, as on the facing page.
-    darkness = float(np.median(looks.peaks[known]))
+    darkness = quantile(looks.peaks[known], 0.5)
     turns = np.array([slope_of(*pair) for pair in found]) * np.where(level, -1, 1)
     square, same_way = np.abs(turns[:, None] - turns[known]) < ASKEW, level[:, None] == level[known]
     dark, pale, wide, tinted = _compare(looks, looks.only(known))
@@ -164,13 +164,13 @@ def _without_rule(lines: Lines, track: Track) -> tuple[Ints, Grey, Ints, Grey]:
     centres = np.interp(along, knots, track.centres)
     peaks = crossings.peaks[track.hits]
     peaks = np.minimum(peaks, DARKENING * quantile(peaks, 0.5))  # any darker is a line drawn along it
-    peaks = np.convolve(np.pad(peaks, 3, mode="edge"), np.ones(7) / 7, "valid")
+    peaks = np.convolve(peaks.take(np.arange(-3, len(peaks) + 3), mode="clip"), np.ones(7) / 7, "valid")
     peaks[[0, -1]] *= MARGIN  # a rule darkens where the page curves away into its fold
     own = np.interp(along, knots[1:-1], peaks).astype(np.float32)
     width, span = quantile(crossings.widths[track.hits], 0.5), quantile(crossings.spans[track.hits], 0.5)
     reach = int(span / 2 + 2)
     offsets = np.arange(-reach, reach + 1)[:, None]
-    across = np.clip((centres + 0.5).astype(np.intp) + offsets, 0, darkness.shape[1] - 1)
+    across = np.minimum(np.maximum((centres + 0.5).astype(np.intp) + offsets, 0), darkness.shape[1] - 1)
     places = across * darkness.strides[1] + along * darkness.strides[0]
     band = darkness.ravel("K")[places]
     rule = own * np.clip((width / 2 + 2 - np.abs(offsets)) / 2, 0.4, 1).astype(np.float32)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import spread
-from ..model import Floats, Ints, Sheet, UpwriteError
+from ..arrays import as_points, changes, where
+from ..model import Complexes, Floats, Ints, Sheet, UpwriteError
 
 MAX_SPAN = 1e8  # pen widths or blurs, each a few cells; cell numbers must fit 32 bits
 STAMP_BATCH = 4_000  # places stamped at once, which bounds the memory
@@ -43,36 +43,40 @@ def sheet_around(points: Floats, margin: float, sheet: Sheet | None = None) -> S
 
 
 def stamp(
-    places: Floats, strengths: Floats, reach: int, profile: Callable[[Floats], Floats], combine: np.ufunc
-) -> tuple[Floats, Floats]:
-    """Lay strength × profile(distance) on the cells around each place: their centres and values.
+    places: Complexes, strengths: Floats, reach: int, profile: Callable[[Floats], Floats], combine: np.ufunc
+) -> tuple[Ints, Ints, Floats]:
+    """Lay strength × profile(squared distance) on the cells around each place: columns, rows and values.
 
     Places are in cells, at least `reach` from the top and left. Blank cells cost nothing.
     """
-    stride = int(places[:, 0].max()) + reach + 1
-    rows, columns = (part - reach for part in spread(np.full(2 * reach + 1, 2 * reach + 1)))
-    inside = np.hypot(np.abs(rows) - 0.5, np.abs(columns) - 0.5) < reach  # the corners get nothing
-    rows, columns, keys, values = rows[inside], columns[inside], [], []
-    for batch in np.array_split(np.column_stack([places, strengths]), len(places) // STAMP_BATCH + 1):
-        x, y, strength = batch.T[..., None]
-        column, row = x.astype(np.int64) + columns, y.astype(np.int64) + rows
-        value = strength * profile(np.sqrt((column + 0.5 - x) ** 2 + (row + 0.5 - y) ** 2))
-        key, value = _combined((row * stride + column).ravel(), np.maximum(value, 0).ravel(), combine)
-        keys.append(key)
-        values.append(value)
-    key, value = _combined(np.concatenate(keys), np.concatenate(values), combine)
-    key, value = key[value > 0], value[value > 0]
-    return np.column_stack([key % stride, key // stride]) + 0.5, value
+    stride, steps = int(places.real.max()) + reach + 1, np.arange(-reach, reach + 1)
+    nearest = np.abs(steps) - 0.5
+    rows, columns = (np.hypot(nearest[:, None], nearest) < reach).nonzero()  # the corners get nothing
+    shifts, found = (steps[rows].astype(np.int64) * stride + steps[columns])[:, None], []
+    for first in range(0, len(places), STAMP_BATCH):
+        batch = slice(first, first + STAMP_BATCH)
+        whole = as_points(places[batch]).T.astype(np.int64)
+        across, down = np.square(
+            (whole + 0.5 - as_points(places[batch]).T)[:, None] + steps[:, None], dtype=np.float32
+        )
+        values = np.maximum(profile(across[columns] + down[rows]), 0) * strengths[batch].astype(np.float32)
+        found.append(_combined((whole[1] * stride + whole[0] + shifts).ravel(), values.ravel(), combine))
+    keys, values = map(np.concatenate, zip(*found, strict=True))
+    if len(found) > 1:
+        keys, values = _combined(keys, values, combine)
+    rows = keys // stride
+    return keys - rows * stride, rows, values.astype(np.float64)
 
 
 def _combined(keys: Ints, values: Floats, combine: np.ufunc) -> tuple[Ints, Floats]:
+    """Each key once and in order, if any of its values is above zero."""
     low, span = keys.min(), int(np.ptp(keys)) + 1
     if span < DENSE * len(keys):
-        totals = np.zeros(span)
-        combine.at(totals, (keys - low).astype(np.intp), values)
-        found = np.flatnonzero(totals)
+        totals = np.zeros(span, values.dtype)
+        combine.at(totals, (keys - low).astype(np.intp, copy=False), values)
+        found = where(totals > 0)
         return found + low, totals[found]
-    order = np.argsort(keys, kind="stable")
-    keys = keys[order]
-    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
-    return keys[firsts], combine.reduceat(values[order], firsts)
+    found = where(values > 0)
+    order = found[keys[found].argsort(kind="stable")]
+    firsts = where(changes(keys[order]))
+    return keys[order[firsts]], combine.reduceat(values[order], firsts)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import squares, sum_by
+from ..arrays import numbered, squares, sum_by
 from ..model import Complexes, Floats
 
 # In cells.
@@ -16,8 +16,8 @@ LINE_LIKE = 0.55, 0.8  # elongations: below the first is a junction, left alone;
 def along_lines(places: Complexes, strengths: Floats) -> tuple[Complexes, Floats]:
     """Three places for each one. They are in cells, with positive coordinates."""
     stride = int(places.real.max() / SIDE) + 3
-    keys = (places.imag / SIDE).astype(np.int64) * stride + (places.real / SIDE).astype(np.int64)
-    keys, which = np.unique(keys, return_inverse=True)
+    cells = (places.imag / SIDE).astype(np.int64) * stride + (places.real / SIDE).astype(np.int64)
+    keys, which = numbered(cells)
     powers = np.ones_like(places), places, places**2, squares(places)
     sums = np.array([sum_by(which, strengths * power, len(keys)) for power in powers])
     rows, columns = np.indices((5, 5)).reshape(2, -1, 1) - 2

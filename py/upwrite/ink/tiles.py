@@ -5,33 +5,36 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import renumber
+from ..arrays import pairs, renumber
 from ..graph import components
 from ..model import Bools, Floats, Ints
 
-TILE = 8  # pixels
+TILE_BITS = 3
+TILE = 1 << TILE_BITS  # pixels
 
 
-def tiles_at(places: Ints, width: int) -> Ints:
-    """The tile of each pixel, both counted row by row, in a picture that is a whole number of tiles wide."""
-    rows = places // width
-    return ((rows // TILE - rows) * width + places) // TILE
+def tiles_at(columns: Ints, rows: Ints, width: int) -> Ints:
+    """The tile of each pixel, counted row by row, in a picture that is a whole number of tiles wide."""
+    tiles: Ints = (rows >> TILE_BITS) * (width // TILE) + (columns >> TILE_BITS)
+    return tiles
 
 
 def pool_rows(values: NDArray[Any], size: int, combine: np.ufunc, dtype: type | None = None) -> NDArray[Any]:
     """Combine each `size` rows into one. The last row is repeated to fill the last group."""
-    pooled = np.array(values[::size], dtype)
-    for offset in range(1, size):
-        rows = values[offset::size]
-        combine(pooled[: len(rows)], rows, out=pooled[: len(rows)])
-        if len(rows) < len(pooled):
-            combine(pooled[-1], values[-1], out=pooled[-1])
+    whole, rest = divmod(len(values), size)
+    pooled = np.empty((whole + (rest > 0), *values.shape[1:]), dtype or values.dtype)
+    groups = values[: whole * size].reshape(whole, size, *values.shape[1:])
+    combine.reduce(groups, 1, pooled.dtype, pooled[:whole])
+    if rest:
+        combine.reduce(values[[*range(-rest, 0), *[-1] * (size - rest)]], 0, pooled.dtype, pooled[whole])
     return pooled
 
 
 def pool(values: NDArray[Any], side: int, combine: np.ufunc, dtype: type | None = None) -> NDArray[Any]:
     """Combine each square of side x side values."""
-    return pool_rows(pool_rows(values, side, combine, dtype).T, side, combine).T
+    if side == 1:
+        return values
+    return pool_rows(pool_rows(values, side, combine, dtype).T.copy(), side, combine).T
 
 
 def pool_pixels(strips: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:
@@ -44,7 +47,7 @@ def pool_pixels(strips: NDArray[Any], combine: np.ufunc) -> NDArray[Any]:
     for shift in (channels, 2 * channels, 4 * channels):
         flat = combine(flat[:-shift], flat[shift:])
     planes = [flat[channel :: TILE * channels] for channel in range(channels)]
-    return np.stack(planes).reshape(channels, rows, width // TILE)
+    return np.array(planes).reshape(channels, rows, width // TILE)
 
 
 def sweep_rows(values: NDArray[Any], reach: int, combine: np.ufunc) -> NDArray[Any]:
@@ -60,14 +63,22 @@ def sweep_rows(values: NDArray[Any], reach: int, combine: np.ufunc) -> NDArray[A
 
 
 def sweep(values: NDArray[Any], reach: int, combine: np.ufunc) -> NDArray[Any]:
-    """The maximum or minimum within `reach` of each value, in a square."""
-    return sweep_rows(sweep_rows(values, reach, combine).T, reach, combine).T
+    """The maximum or minimum within `reach` of each value, in a square. There may be several planes."""
+    across = sweep_rows(values.swapaxes(0, -1), reach, combine).swapaxes(0, -1)
+    return sweep_rows(across.swapaxes(0, -2), reach, combine).swapaxes(0, -2)
+
+
+def padded(values: NDArray[Any], reach: int) -> NDArray[Any]:
+    """With the border repeated so many times."""
+    for axis in (-1, -2):
+        values = values.take(np.arange(-reach, values.shape[axis] + reach), axis, mode="clip")
+    return values
 
 
 def closing(values: NDArray[Any], reach: int) -> NDArray[Any]:
     """Without the dips that are up to twice the reach across. A slope or step, even at the border, stays."""
-    padded = np.pad(values, reach, mode="edge")
-    return sweep(sweep(padded, reach, np.maximum), reach, np.minimum)[reach:-reach, reach:-reach]
+    widened = sweep(padded(values, reach), reach, np.maximum)
+    return sweep(widened, reach, np.minimum)[..., reach:-reach, reach:-reach]
 
 
 def border_of(values: NDArray[Any]) -> NDArray[Any]:
@@ -87,7 +98,7 @@ def pieces_of(mask: Bools) -> Ints:
     starts[:, 1:] &= ~mask[:, :-1]
     runs = renumber(starts.ravel()).reshape(mask.shape)
     meeting = mask[:-1] & mask[1:] & (starts[:-1] | starts[1:])
-    return components(np.column_stack([runs[:-1][meeting], runs[1:][meeting]]), int(starts.sum()))[runs[mask]]
+    return components(pairs(runs[:-1][meeting], runs[1:][meeting]), runs[-1, -1] + 1)[runs[mask]]
 
 
 def whole_pieces(mask: Bools, marked: Bools, *, share: float = 0.0, least: int = 1) -> Bools:
@@ -102,6 +113,7 @@ def whole_pieces(mask: Bools, marked: Bools, *, share: float = 0.0, least: int =
 
 def quantile(values: NDArray[Any], share: float) -> float:
     """The value that this share of them lie below, judged from a sample."""
-    sample: Floats = values.ravel()[:: values.size // 20_000 | 1]
+    sample: Floats = values.ravel()[:: values.size // 20_000 | 1].copy()
     rank = int(share * len(sample))
-    return float(np.partition(sample, rank)[rank])
+    sample.partition(rank)
+    return float(sample[rank])

@@ -4,11 +4,12 @@ A line is picked up where it is straight and clear. From there it is followed by
 through writing, round the curve of a page and along any slant.
 """
 
-from typing import NamedTuple
+from bisect import bisect_left
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import argmax_by
+from ..arrays import argmax_by, changes, lengths_from, pairs, where
 from ..graph import components
 from ..model import Bools, Floats, Ints
 from .darkness import usual_darkness
@@ -55,126 +56,126 @@ class Track(NamedTuple):
         return Track(self.hits[kept], probes, self.centres[knots], reach)
 
 
+class _Field(NamedTuple):
+    """The probes and their crossings, as views that give plain numbers."""
+
+    darkness: Any
+    borders: Any  # midway between the crossings, along all probes end to end
+    probes: Any
+    centres: Any
+    peaks: Any
+    widths: Any
+    spans: Any
+
+
+class _End(NamedTuple):
+    """Where a line was lost."""
+
+    probe: int
+    centre: float
+    seen: int  # the last probe that was not blank
+
+
 def find_crossings(probes: Grey, seen: Bools) -> Crossings:
     """`seen` marks the pixels of the (count, length) probes that are dark enough. It is spoilt."""
     seen[:, -1] = False
-    places = np.flatnonzero(seen)
-    firsts = np.flatnonzero(np.diff(places, prepend=-2) != 1)
-    spans = np.diff(firsts, append=len(places))
+    places = where(seen.ravel())
+    firsts = where(changes(places, 1))
+    spans = lengths_from(firsts, len(places))
     values = probes.ravel()[places].astype(np.float64)
     masses, peaks = np.add.reduceat(values, firsts), np.maximum.reduceat(values, firsts)
-    which, centres = np.divmod(np.add.reduceat(values * places, firsts) / masses, probes.shape[1])
-    return Crossings(which.astype(np.intp), centres, peaks, masses / peaks, spans)
+    which = places[firsts] // probes.shape[1]
+    centres = np.add.reduceat(values * places, firsts) / masses - which * probes.shape[1]
+    return Crossings(which, centres, peaks, masses / peaks, spans)
 
 
 def follow_lines(probes: Grey, crossings: Crossings, wanted: Bools, spacing: int) -> list[Track]:
     """The lines through any wanted crossings, each once, longest first. Probes are `spacing` pixels apart."""
     keys = crossings.probes * (2.0 * probes.shape[1]) + crossings.centres
     borders = (keys[1:] + keys[:-1]) / 2
-    seeds, slopes, ranks = _seeds(
-        crossings, np.searchsorted(borders, keys + 2 * probes.shape[1]), wanted, spacing
-    )
-    if not len(seeds):
+    if not (seeds := _seeds(crossings, borders.searchsorted(keys + 2 * probes.shape[1]), wanted, spacing)):
         return []
-    hits, ends = _follow(probes, crossings, borders, seeds, slopes, ranks, STRAIGHT + BEND * spacing)
+    field = _Field(probes.data, borders.data, *(part.data for part in crossings))
+    found, leeway = [], STRAIGHT + BEND * spacing
+    followed: set[int] = set()
+    for seed, slope in seeds:
+        if seed not in followed:
+            (back, start), (on, stop) = (_follow(field, seed, step * slope, step, leeway) for step in (-1, 1))
+            found.append(([*back[::-1], seed, *on], start, stop))
+            followed.update(
+                hit for hit in (*back, *on) if abs(field.peaks[hit] / field.peaks[seed] - 1) < SAME
+            )
+
     tracks, taken = [], np.zeros(len(keys))
-    for seed in np.argsort(-(hits >= 0).sum(1), kind="stable"):
-        own = hits[seed][hits[seed] >= 0]
+    for hits, start, stop in sorted(found, key=lambda line: -len(line[0])):
+        if len(hits) < SEED:
+            break
+        own = np.array(hits)
         # A line drawn along a rule does not take the rule's crossings, though its track may run on to them.
-        peak = crossings.peaks[own].mean()
-        new = own[np.abs(taken[own] - peak) > SAME * peak]
+        peak, at = crossings.peaks[own].sum() / len(own), crossings.probes[own]
+        new = at[np.abs(taken[own] - peak) > SAME * peak]
         # One that strayed into writing finds new crossings too, but not one after another.
-        if np.count_nonzero(np.diff(crossings.probes[new]) == 1) >= SEED - 1:
+        if np.count_nonzero(new[1:] - new[:-1] == 1) >= SEED - 1:
             taken[own] = peak
-            before, after = ends[:, seed], ends[:, seed + len(seeds)]
-            at = np.concatenate([before[:1], crossings.probes[own], after[:1]]).astype(np.intp)
-            centres = np.concatenate([before[1:2], crossings.centres[own], after[1:2]])
-            tracks.append(Track(own, at, centres, (int(before[2]), int(after[2]))))
+            at = np.concatenate(([start.probe], at, [stop.probe]))
+            centres = np.concatenate(([start.centre], crossings.centres[own], [stop.centre]))
+            tracks.append(Track(own, at, centres, (start.seen, stop.seen)))
     return tracks
 
 
-def _seeds(crossings: Crossings, nexts: Ints, wanted: Bools, spacing: int) -> tuple[Ints, Floats, Ints]:
-    """A crossing in each straight stretch, longest first; its slope; and each crossing's seed, if it has one.
+def _seeds(crossings: Crossings, nexts: Ints, wanted: Bools, spacing: int) -> list[tuple[int, float]]:
+    """A crossing in each straight stretch, longest first, and its slope.
 
     `nexts` are the nearest crossings on the next probe.
     """
     probes, centres, peaks, widths, _ = crossings
     slopes, masses = centres[nexts] - centres, peaks * widths
-    linked = (
-        wanted
-        & (probes[nexts] == probes + 1)
-        & (np.abs(slopes) < 1.1 * spacing)
-        & _alike(masses[nexts], masses)
-    )
+    linked = wanted & (probes[nexts] == probes + 1) & (np.abs(slopes) < 1.1 * spacing)
+    linked &= (masses[nexts] < ALIKE * masses) & (masses < ALIKE * masses[nexts])
     straight = linked & linked[nexts] & (np.abs(slopes[nexts] - slopes) < STRAIGHT + BEND * spacing / 2)
-    starts = np.flatnonzero(straight)
-    stretches = components(np.column_stack([starts, nexts[starts]]), len(nexts))
+    starts, inner = where(straight), where(straight & straight[nexts])
+    if not len(inner):
+        return []
+    stretches = components(pairs(starts, nexts[starts]), len(nexts))
     sizes = np.bincount(stretches)
     # The middle of a stretch is its clearest part.
-    starts = starts[straight[nexts[starts]]]
     middles = np.bincount(stretches, probes) / sizes
-    firsts = np.append(starts, 0)[
-        argmax_by(stretches[starts], -np.abs(probes[starts] + 1 - middles[stretches[starts]]), len(sizes))
-    ]
-    longest = np.flatnonzero(sizes >= SHORTEST - 1)
-    pale = peaks[firsts[longest]] < PALE * usual_darkness(peaks)
-    longest = longest[pale | (sizes[longest] >= SEED)]
-    longest = longest[np.argsort(-sizes[longest], kind="stable")[:MOST_SEEDS]]
-    ranks = np.full(len(sizes), MOST_SEEDS)
-    ranks[longest] = np.arange(len(longest))
-    seeds = nexts[firsts[longest]]
-    return seeds, (centres[nexts[nexts[seeds]]] - centres[firsts[longest]]) / 3, ranks[stretches]
+    best = argmax_by(stretches[inner], -np.abs(probes[inner] + 1 - middles[stretches[inner]]), len(sizes))
+    firsts, sizes = inner[best[best >= 0]], sizes[best >= 0]
+    long = where((peaks[firsts] < PALE * usual_darkness(peaks)) | (sizes >= SEED))
+    firsts = firsts[long[(-sizes[long]).argsort(kind="stable")[:MOST_SEEDS]]]
+    seeds = nexts[firsts]
+    return list(
+        zip(seeds.tolist(), ((centres[nexts[nexts[seeds]]] - centres[firsts]) / 3).tolist(), strict=True)
+    )
 
 
-def _alike(values: Floats, others: Floats) -> Bools:
-    return (values < ALIKE * others) & (others < ALIKE * values)
+def _follow(field: _Field, seed: int, slope: float, step: int, leeway: float) -> tuple[list[int], _End]:
+    """The clear crossings from a seed on, in one direction.
 
-
-def _follow(
-    probes: Grey,
-    crossings: Crossings,
-    borders: Floats,
-    seeds: Ints,
-    slopes: Floats,
-    ranks: Ints,
-    leeway: float,
-) -> tuple[Ints, Floats]:
-    """Go both ways from every seed at once.
-
-    Returns each seed's crossing on each probe, or -1; and for each way the probe and the place at which it
-    stopped, and the last probe that was not blank.
+    A step depends on the one before and lines are few, so plain numbers are quicker here than arrays.
     """
-    count, length = probes.shape
-    hits = np.full((len(seeds), count), -1)
-    hits[np.arange(len(seeds)), crossings.probes[seeds]] = seeds
-    ends = np.zeros((3, 2 * len(seeds)))
-    ways, step = np.arange(2 * len(seeds)), np.repeat([-1, 1], len(seeds))
-    probe = np.tile(crossings.probes[seeds], 2)
-    centre, peak, width = (np.tile(part[seeds], 2) for part in crossings[1:4])
-    slope, hidden, last = np.append(-slopes, slopes), np.zeros(len(ways)), probe
-    while len(ways):
+    darkness, borders, probes, centres, peaks, widths, _ = field
+    count, length = darkness.shape
+    probe = last = probes[seed]
+    centre, peak, width, hidden, hits = centres[seed], peaks[seed], widths[seed], 0, []
+    while hidden < MOST_HIDDEN and (probe - last) * step < MOST_BLANK:
         probe, centre = probe + step, centre + slope
-        near = borders.searchsorted(probe * (2.0 * length) + centre)
-        miss, dark = crossings.centres[near] - centre, crossings.peaks[near]
-        hit = np.abs(miss) < leeway + STRAY_SHARE * (width + np.abs(slope)) + DRIFT * np.minimum(hidden, 10)
-        hit &= (
-            (crossings.probes[near] == probe)
-            & _alike(dark, peak)
-            & (dark * crossings.widths[near] < ALIKE * peak * (width + 0.5))
-        )
-        seed = ways % len(seeds)
-        hits[seed[hit], probe[hit]] = near[hit]
-        miss *= hit
-        centre, slope = centre + PULL * miss, slope + TURN * miss / (1 + TURN * hidden)
-        peak = peak + MEMORY * hit * (dark - peak)
-        hidden = (hidden + 1) * ~hit
-        inside = (probe >= 0) & (probe < count) & (centre > -1) & (centre < length)
-        covered = probes.take(probe * length + (centre + 0.5).astype(np.intp), mode="clip") > peak / 2
-        last = np.where(hit | (covered & inside), probe, last)
-        going = inside & (hidden < MOST_HIDDEN) & ((probe - last) * step < MOST_BLANK)
-        going &= ~hit | (ranks[near] >= seed)  # from here on, a better seed has the line
-        if not going.all():
-            ends[:, ways] = probe, centre, last
-            state = ways, step, probe, centre, peak, width, slope, hidden, last
-            ways, step, probe, centre, peak, width, slope, hidden, last = (part[going] for part in state)
-    return hits, ends
+        if not (0 <= probe < count and -1 < centre < length):
+            break
+        near = bisect_left(borders, probe * 2 * length + centre)
+        miss, dark = centres[near] - centre, peaks[near]
+        if (
+            probes[near] == probe
+            and abs(miss) < leeway + STRAY_SHARE * (width + abs(slope)) + DRIFT * min(hidden, 10)
+            and peak / ALIKE < dark < ALIKE * peak
+            and dark * widths[near] < ALIKE * peak * (width + 0.5)
+        ):
+            hits.append(near)
+            centre, slope = centre + PULL * miss, slope + TURN * miss / (1 + TURN * hidden)
+            peak, hidden, last = peak + MEMORY * (dark - peak), 0, probe
+        else:
+            hidden += 1
+            if darkness[probe, min(int(centre + 0.5), length - 1)] > peak / 2:
+                last = probe
+    return hits, _End(probe, centre, last)

@@ -1,6 +1,5 @@
 """Parui, Datta and Pal's growing net of processors, extended from a chain to a graph."""
 
-from .coarse import coarsened
 from .grow import grow_net
 
-__all__ = ["coarsened", "grow_net"]
+__all__ = ["grow_net"]

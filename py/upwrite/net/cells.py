@@ -1,63 +1,74 @@
-"""A processor's cell is the ink that it has won. `owners` gives the winner of each ink point."""
+"""A processor's cell is the ink that it has won. `owners` gives the winner of each square of the lattice."""
 
 import numpy as np
 
-from ..arrays import as_complex, renumber, squares
-from ..graph import components, neighbours_of, unique_links
-from ..model import Bools, Complexes, Ink, Ints
+from ..arrays import argmax_by, changes, pairs, renumber, squares, where
+from ..graph import components, exits, unique_links
+from ..model import Complexes, Ints, Lattice
 
-SEED_SPACING = 4.0  # pen widths; from coarser seeds, the net needs more phases to find small loops
+SEED_SPACING = 1.9  # pen widths; from coarser seeds, the net needs more phases to find small loops
 
 
-def seed(ink: Ink) -> Ints:
+def seed(ink: Lattice) -> Ints:
     """Cut the ink with a coarse grid, coarser where the pen is thick."""
-    doublings = np.log2(np.maximum(ink.widths / (1.5 * ink.pen_width), 1)).astype(np.int64)
-    grid = ((ink.points - ink.points.min(0)) / (SEED_SPACING * ink.pen_width)).astype(np.int64)
-    columns, rows = grid[:, 0] >> doublings, grid[:, 1] >> doublings
+    doublings = np.maximum(np.frexp(ink.widths * (1 / (3 * ink.pen_width)))[1], 0)
+    columns, rows = (
+        ((part - part.min()) * (1 / (SEED_SPACING * ink.pen_width))).astype(np.int64) >> doublings
+        for part in (ink.places.real, ink.places.imag)
+    )
     return connected(ink, (rows << 36) + (columns << 6) + doublings)
 
 
-def connected(ink: Ink, labels: Ints) -> Ints:
+def connected(ink: Lattice, labels: Ints) -> Ints:
     """Make a cell of each connected piece of each label, so that no cell spans two separate lines."""
-    starts = np.ones(len(labels), bool)
-    starts[1:] = (labels[1:] != labels[:-1]) | (ink.touching[0, :-1] != np.arange(1, len(labels)))
+    right, below, _ = ink.touching
+    starts = changes(labels)
+    starts[1:] |= right[:-1] != np.arange(1, len(labels))
     runs = renumber(starts)
-    # Two runs that touch do so at the start of one of them.
-    links = []
-    for touched in ink.touching[1:]:
-        meeting = np.flatnonzero(starts | starts[touched])
-        meeting = meeting[labels[meeting] == labels[touched[meeting]]]
-        links.append([runs[meeting], runs[touched[meeting]]])
-    return components(np.hstack(links).T, runs[-1] + 1)[runs]
+    beneath = runs[below]
+    meeting = where((labels[below] == labels) & (beneath != runs))
+    return components(pairs(runs[meeting], beneath[meeting]), runs[-1] + 1)[runs]
 
 
-def links_between(ink: Ink, owners: Ints, count: int) -> Ints:
+def links_between(ink: Lattice, owners: Ints) -> Ints:
     """Link the processors whose cells touch."""
-    others = owners[ink.touching].ravel()
-    border = np.flatnonzero(others.reshape(3, -1) != owners)
-    return unique_links(owners.take(border, mode="wrap"), others[border], count)
+    others = owners[ink.touching]
+    crossing = others != owners
+    crossing[2] &= (others[2] != others[0]) & (others[2] != others[1])  # fewer repeats to sort
+    border = where(crossing.ravel())
+    return unique_links(owners.take(border, mode="wrap"), others.ravel()[border])
 
 
-def meetings(ink: Ink, owners: Ints) -> Ints:
+def meetings(ink: Lattice, owners: Ints) -> Ints:
     """The (t, 3) processors whose cells meet at a point. Their links form a loop with no paper inside."""
     others = owners[ink.touching]
-    points = np.flatnonzero((others != owners).sum(0) > 1)
-    own, (right, below, below_right) = owners[points], others[:, points]
-    return np.hstack([(own, right, below_right), (own, below, below_right), (own, right, below)]).T
+    ahead = others[[2, 0, 1]]
+    found = where(((others != owners) & (ahead != owners) & (others != ahead)).ravel())
+    return np.array((owners.take(found, mode="wrap"), others.ravel()[found], ahead.ravel()[found])).T
 
 
-def compete(ink: Ink, owners: Ints, nodes: Complexes, links: Ints, restless: Bools) -> Ints:
-    """Give each point of a restless processor to the nearest of that processor and its neighbours.
+def offsets_in(ink: Lattice, owners: Ints, nodes: Complexes) -> Complexes:
+    """From each square's processor to the square. Counted in squares, single precision is plenty."""
+    return ((ink.places - nodes[owners]) * (1 / ink.side)).astype(np.complex64)
+
+
+def steps_between(ink: Lattice, nodes: Complexes, sources: Ints, targets: Ints) -> Complexes:
+    """From processors to others, in squares."""
+    return ((nodes[targets] - nodes[sources]) * (1 / ink.side)).astype(np.complex64)
+
+
+def compete(ink: Lattice, offsets: Complexes, owners: Ints, nodes: Complexes, links: Ints) -> Ints:
+    """Give each square to the nearest of its processor and that one's neighbours.
 
     Looking no further is what keeps the cost in step with the ink.
     """
-    points = np.flatnonzero(restless[owners])
-    places, holders = as_complex(ink.points)[points], owners[points]
-    index, rivals = neighbours_of(holders, links, len(nodes))
-    nearest = squares(places - nodes[holders])
-    distances = squares(places[index] - nodes[rivals])
-    np.minimum.at(nearest, index, distances)
-    won = np.flatnonzero(distances == nearest[index])
+    points, ways, (sources, targets) = exits(owners, links, len(nodes))
+    steps = steps_between(ink, nodes, sources, targets)
+    # Half of what the squared distance would fall by.
+    gains = (offsets[points] * steps.conj()[ways]).real - (0.5 * squares(steps))[ways]
+    nearer = where(gains > 0)
+    points = points[nearer]
+    best = argmax_by(points, gains[nearer], len(owners))[points]
     winners = owners.copy()
-    winners[points[index[won]]] = rivals[won]
+    winners[points] = targets[ways[nearer[best]]]
     return winners

@@ -5,7 +5,7 @@ The chain gives them its one shortest or longest link, and the graph net all tha
 
 import numpy as np
 
-from ..arrays import renumber, sum_by
+from ..arrays import norms, renumber, where
 from ..model import Complexes, Floats, Ints
 
 
@@ -16,8 +16,7 @@ def chain_links(count: int) -> Ints:
 
 def link_lengths(nodes: Complexes, links: Ints) -> Floats:
     """What conditions (4), (5) and (6) compare with δ1 and δ2."""
-    lengths: Floats = np.abs(nodes[links[:, 1]] - nodes[links[:, 0]])
-    return lengths
+    return norms(nodes[links[:, 1]] - nodes[links[:, 0]])
 
 
 def merge(nodes: Complexes, masses: Floats, links: Ints) -> tuple[Complexes, Floats, Ints]:
@@ -26,16 +25,19 @@ def merge(nodes: Complexes, masses: Floats, links: Ints) -> tuple[Complexes, Flo
     Returns the processors in their old order, their masses, and the heir of each old one. With equal
     masses, as in the paper, an heir lies midway.
     """
-    a, b = links.T
+    a, b = links[:, 0], links[:, 1]
     kept = np.ones(len(nodes), bool)
     kept[b] = False
     heirs = renumber(kept)
-    heirs[b] = heirs[a]
-    totals = sum_by(heirs, masses, len(nodes) - len(b))
-    return sum_by(heirs, nodes * masses, len(totals)) / totals, totals, heirs
+    heirs[b] = merged = heirs[a]
+    survivors = where(kept)
+    totals, places, pull = masses[survivors], nodes[survivors], masses[b]
+    totals[merged] += pull
+    places[merged] += (nodes[b] - nodes[a]) * (pull / totals[merged])
+    return places, totals, heirs
 
 
 def midpoints(nodes: Complexes, links: Ints) -> Complexes:
     """Rule (5): where the processor that is inserted on each link starts."""
-    middles: Complexes = nodes[links].mean(1)
+    middles: Complexes = (nodes[links[:, 0]] + nodes[links[:, 1]]) * 0.5
     return middles

@@ -108,7 +108,7 @@ def _steps(centres: Complexes) -> Ints:
         detours = apart[:, None] + squares(centres[near, None] - centres[near])
         pairs += [(ellipse, other) for other in near[detours.min(0) > BETWEEN * apart]]
     one, other = np.array(pairs, np.intp).reshape(-1, 2).T
-    links = unique_links(one, other, len(centres))
+    links = unique_links(one, other)
     return np.vstack([links, links[:, ::-1]])
 
 

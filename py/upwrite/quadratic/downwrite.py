@@ -79,7 +79,7 @@ def interpolate(
     check_number("most_surprise", most_surprise, 0)
     heads = _free_ends(ellipses, model)
     farthest = max(reach, 1) * heads.steps.max(initial=0) or 1
-    pairs = unique_links(*near_pairs(heads.places, farthest, len(heads.places)), len(heads.places))[:, ::-1]
+    pairs = unique_links(*near_pairs(heads.places, farthest, len(heads.places)))[:, ::-1]
     pairs = pairs[link_lengths(heads.places, pairs) < reach * heads.steps[pairs].mean(1)]
     one, other = pairs.T
     surprises = _across(heads, one, other, model) + _across(heads, other, one, model)

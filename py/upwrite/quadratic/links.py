@@ -33,7 +33,7 @@ def linked(gaussians: Gaussians) -> Ellipses:
         centres=as_points(gaussians.centres),
         covariances=gaussians.covariances,
         masses=gaussians.masses,
-        links=unique_links(pairs[:, 0] // 2, pairs[:, 1] // 2, count),
+        links=unique_links(pairs[:, 0] // 2, pairs[:, 1] // 2),
         widths=widths,
         tips=as_points(gaussians.centres + (outward * reach * free).reshape(-1, 2).sum(1)),
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import as_complex, as_points, commonest_by, spread
+from ..arrays import QUICKEST_SORT, as_complex, as_points, commonest_by, numbered, runs_of, sizes_of, where
 from ..graph import components
 from ..model import Bools, Chunks, Decisions, Drawing, Ellipses, Ink, Ints, Net, Stroke
 from ..nearby import near_pairs
@@ -17,7 +17,8 @@ from .holdings import Odds, with_colours
 from .joins import decisions_at_places, join_pieces
 from .order import lay_out, reading_order
 from .paths import lay_paths, moved, surroundings
-from .pieces import cut_pieces, patch_pens
+from .pieces import cut_pieces
+from .survey import Survey, survey
 
 NO_DECISIONS = Decisions(np.zeros((0, 2)), np.zeros(0))
 COMMON = 0.95  # of the length of the lines; what is wider than that much may be a blot
@@ -28,15 +29,18 @@ def make_drawing(
     ink: Ink, net: Net, ellipses: Ellipses, chunks: Chunks, *, right_to_left: bool = False
 ) -> Drawing:
     """Writing from right to left is read in a mirror, where it has the habits of any other."""
-    strokes, patches, decisions = _strokes(ink, _in_mirror(ellipses) if right_to_left else ellipses, chunks)
+    seen = survey(ellipses)
+    strokes, patches, decisions = _strokes(
+        ink, seen.in_mirror() if right_to_left else seen, ellipses.colours, chunks
+    )
     if right_to_left:
         strokes = [replace(stroke, points=stroke.points * MIRROR) for stroke in strokes]
         decisions = replace(decisions, points=decisions.points * MIRROR)
-    patches = np.append(patches, -1 - np.arange(len(ink.outlines)))
+    patches = np.concatenate((patches, np.arange(-len(ink.outlines), 0)))
     strokes = in_reading_order(
         [*strokes, *ink.outlines], ink.pen_width, right_to_left=right_to_left, patches=patches
     )
-    return Drawing(strokes, ink.sheet, net, ellipses, chunks, decisions)
+    return Drawing(strokes, ink.sheet, net, ellipses, chunks, decisions, ink)
 
 
 def in_reading_order(
@@ -50,51 +54,44 @@ def in_reading_order(
         fine = lines.divided(pen_width)[0]
         patches = components(fine.owners()[np.column_stack(near_pairs(fine.places, pen_width))], len(strokes))
     places = (-lines.places.conj() if right_to_left else lines.places) / pen_width
-    layout, boxes = lay_out(places, lines.offsets, np.unique(patches, return_inverse=True)[1])
+    layout, boxes = lay_out(places, lines.offsets, numbered(patches)[1])
     turns = reading_order(layout, boxes, *predictor.order(predictor.fitted("order"), layout))
     return [strokes[index] for index in turns.tolist()]
 
 
-def _in_mirror(ellipses: Ellipses) -> Ellipses:
-    covariances = ellipses.covariances * np.outer(MIRROR, MIRROR)
-    return replace(
-        ellipses, centres=ellipses.centres * MIRROR, tips=ellipses.tips * MIRROR, covariances=covariances
-    )
-
-
-def _strokes(ink: Ink, ellipses: Ellipses, chunks: Chunks) -> tuple[list[Stroke], Ints, Decisions]:
+def _strokes(ink: Ink, seen: Survey, colours: Ints, chunks: Chunks) -> tuple[list[Stroke], Ints, Decisions]:
     """The lines and then the dots, and the number of each one's patch of ink."""
-    patches = components(ellipses.links, len(ellipses.centres))
-    if not len(patches):
-        return [], patches, NO_DECISIONS
-    is_dot, centres, diameters = find_dots(ellipses, patches)
-    dotted, colours = np.flatnonzero(is_dot), commonest_by(patches, ellipses.colours, len(is_dot))
-    pen = _widest_pen(ellipses, patches, is_dot)
-    dots = [dot_stroke(centres[dot], diameters[dot], pen, ink.palette[colours[dot]]) for dot in dotted]
-    if is_dot.all():
+    if not len(seen.patches):
+        return [], seen.patches, NO_DECISIONS
+    is_dot, centres, diameters = find_dots(seen)
+    dots = []
+    if len(dotted := where(is_dot)):
+        pen, tints = _widest_pen(seen, is_dot), commonest_by(seen.patches, colours, len(is_dot))
+        dots = [dot_stroke(centres[dot], diameters[dot], pen, ink.palette[tints[dot]]) for dot in dotted]
+    if len(dotted) == len(is_dot):
         return dots, dotted, NO_DECISIONS
 
-    pieces = cut_pieces(ellipses, chunks, patches, ~is_dot)
-    routes, scene = describe(ellipses, pieces, ink.pen_width)
+    pieces = cut_pieces(seen, chunks, ~is_dot)
+    routes, scene = describe(seen, pieces, ink.pen_width)
     odds = Odds(*predictor.joins(predictor.fitted("joins"), scene))
     if len(ink.palette) > 1:
-        odds = with_colours(odds, pieces, routes, _colours(ellipses, pieces.members, pieces.offsets))
+        odds = with_colours(odds, pieces, routes, _commonest(colours[pieces.members], pieces.offsets))
     walks = join_pieces(pieces, routes, odds)
-    paths = lay_paths(pieces, walks)
-    rows, frames = surroundings(ellipses, paths)
+    paths = lay_paths(pieces, *walks)
+    rows, frames = surroundings(seen, paths)
     paths = moved(paths, as_complex(predictor.moves(predictor.fitted("moves"), rows)) * frames)
-    places, widths, offsets = draw_curves(ellipses, paths)
-    inks = [ink.palette[colour] for colour in _colours(ellipses, paths.members, paths.offsets).tolist()]
+    places, widths, offsets = draw_curves(seen, paths)
+    inks = [ink.palette[colour] for colour in _commonest(colours[paths.members], paths.offsets).tolist()]
     lines = list(map(Stroke, split(as_points(places), offsets), split(widths, offsets), inks))
-    owners = np.append(patches[paths.members[paths.offsets[:-1]]], dotted)
-    return lines + dots, owners, decisions_at_places(pieces, routes, odds, walks)
+    owners = np.concatenate((seen.patches[paths.members[paths.offsets[:-1]]], dotted))
+    return lines + dots, owners, decisions_at_places(pieces, routes, odds, *walks)
 
 
-def _widest_pen(ellipses: Ellipses, patches: Ints, is_dot: Bools) -> float:
+def _widest_pen(seen: Survey, is_dot: Bools) -> float:
     """Only lines show how wide the pens are."""
-    pens = np.sort(patch_pens(ellipses, patches)[patches[~is_dot[patches]]])
+    pens = np.sort(seen.pens[~is_dot[seen.patches]], kind=QUICKEST_SORT)
     return float(pens[int(COMMON * len(pens))]) if len(pens) else np.inf
 
 
-def _colours(ellipses: Ellipses, members: Ints, offsets: Ints) -> Ints:
-    return commonest_by(spread(np.diff(offsets))[0], ellipses.colours[members], len(offsets) - 1)
+def _commonest(colours: Ints, offsets: Ints) -> Ints:
+    return commonest_by(runs_of(sizes_of(offsets)), colours, len(offsets) - 1)

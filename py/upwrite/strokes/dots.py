@@ -2,35 +2,33 @@
 
 import numpy as np
 
-from ..arrays import as_complex, as_points, sum_by
-from ..ellipses import outlines
-from ..model import Bools, Ellipses, Floats, Ints, Stroke
+from ..arrays import as_points, norms, squares, sum_by
+from ..model import Bools, Complexes, Floats, Stroke
+from .survey import Survey
 
 ROUND = 1.4  # the most that a dot's length can be, over its breadth
 SOLID = 0.8  # the least share of its outline that it fills; a tiny c or + fills less
 CIRCLED = 1.8  # pen widths across
-RING = as_points(-1j * np.exp(-0.25j * np.pi * (np.arange(9) % 8)))  # anticlockwise from the top
+RING = -1j * np.exp(-0.25j * np.pi * (np.arange(9) % 8))  # anticlockwise from the top
 
 
-def find_dots(ellipses: Ellipses, patches: Ints) -> tuple[Bools, Floats, Floats]:
-    """Which of the numbered patches are dots, and the centre and diameter of each."""
-    masses = np.bincount(patches, ellipses.masses)
-    shares = ellipses.masses / masses[patches]
-    centres = as_points(sum_by(patches, as_complex(ellipses.centres) * shares, len(masses)))
-    offsets = ellipses.centres - centres[patches]
-    moments = ellipses.covariances + offsets[:, :, None] * offsets[:, None, :]
-    covariances = np.zeros((len(masses), 2, 2))
-    np.add.at(covariances, patches, moments * shares[:, None, None])
-    major, minor, _ = outlines(covariances)
-    looped = np.bincount(patches[ellipses.links[:, 0]], minlength=len(masses)) >= np.bincount(patches)
-    solid = (masses > SOLID * np.pi * major * minor) | (np.bincount(patches) == 1)
-    dots = (major < ROUND * minor) & solid & ~looped
-    return dots, centres, 2 * np.sqrt(masses / np.pi)
+def find_dots(ink: Survey) -> tuple[Bools, Complexes, Floats]:
+    """Which patches of ink are dots, and the centre and diameter of each."""
+    patches = ink.patches
+    masses, sizes = np.bincount(patches, ink.masses), np.bincount(patches)
+    centres = sum_by(patches, ink.centres * ink.masses, len(masses)) / masses
+    offsets = ink.centres - centres[patches]
+    spreads = np.bincount(patches, (ink.spreads + squares(offsets)) * ink.masses) / masses
+    stretches = norms(sum_by(patches, (ink.stretches + offsets * offsets) * ink.masses, len(masses))) / masses
+    major, minor = np.sqrt(2 * (spreads + stretches)), np.sqrt(2 * (spreads - stretches))
+    looped = np.bincount(patches, ink.degrees) >= 2 * sizes
+    solid = (masses > SOLID * np.pi * major * minor) | (sizes == 1)
+    return (major < ROUND * minor) & solid & ~looped, centres, 2 * np.sqrt(masses / np.pi)
 
 
-def dot_stroke(centre: Floats, diameter: float, pen_width: float, colour: str) -> Stroke:
+def dot_stroke(centre: complex, diameter: float, pen_width: float, colour: str) -> Stroke:
     """One point; or a small ring, if the pen is too fine to have made the dot without circling."""
     if diameter < CIRCLED * pen_width:
-        return Stroke(centre[None].copy(), np.array([diameter]), colour)
+        return Stroke(np.array([[centre.real, centre.imag]]), np.array([diameter]), colour)
     radius = (diameter - pen_width) / 3  # the mean distance from the middle, over all that the pen can reach
-    return Stroke(centre + radius * RING, np.full(len(RING), diameter - 2 * radius), colour)
+    return Stroke(as_points(centre + radius * RING), np.full(len(RING), diameter - 2 * radius), colour)

@@ -4,8 +4,11 @@ from heapq import heapify, heappop, heappush
 
 import numpy as np
 
+from ..arrays import argmax_by, numbered, pairs, sum_by, where
 from ..graph import components
 from ..model import Floats, Ints
+
+MANY = 400  # pairs; with fewer, it is quicker to merge one at a time
 
 
 def gather(a: Ints, b: Ints, odds: Floats, count: int) -> Ints:
@@ -14,6 +17,23 @@ def gather(a: Ints, b: Ints, odds: Floats, count: int) -> Ints:
     >>> gather(np.array([0, 1, 0]), np.array([1, 2, 2]), np.array([3.0, 1, -2]), 3).tolist()
     [0, 0, 1]
     """
+    if len(a) < MANY:
+        return _one_at_a_time(a, b, odds, count)
+    # Each takes its best partner at once, if no others could outvote that one.
+    apart = where(a != b)
+    keys, which = numbered(np.minimum(a, b)[apart].astype(np.int64) * count + np.maximum(a, b)[apart])
+    a, b = np.array(np.divmod(keys, count), np.intp)
+    odds = sum_by(which, odds[apart], len(keys))
+    sides, votes = np.concatenate((a, b)), np.concatenate((odds, odds))
+    best = argmax_by(sides, votes, count)
+    best = best[best >= 0]
+    sure = best[votes[best] > np.bincount(sides, np.maximum(-votes, 0))[sides[best]]] % max(len(a), 1)
+    groups = components(pairs(a[sure], b[sure]), count)
+    rest = gather if len(sure) > count / 8 else _one_at_a_time
+    return rest(groups[a], groups[b], odds, int(groups.max()) + 1)[groups]
+
+
+def _one_at_a_time(a: Ints, b: Ints, odds: Floats, count: int) -> Ints:
     between: list[dict[int, float]] = [{} for _ in range(count)]
     for one, other, nats in zip(a.tolist(), b.tolist(), odds.tolist(), strict=True):
         if one != other:
@@ -40,4 +60,8 @@ def gather(a: Ints, b: Ints, odds: Floats, count: int) -> Ints:
                 if total > 0:
                     heappush(waiting, (-total, large, other))
         between[small] = {}
-    return components(np.array(merges, np.intp).reshape(-1, 2), count)
+    heads = list(range(count))
+    for large, small in reversed(merges):
+        heads[small] = heads[large]
+    numbers: dict[int, int] = {}
+    return np.array([numbers.setdefault(head, len(numbers)) for head in heads], np.intp)

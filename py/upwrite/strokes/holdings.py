@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import chance
+from ..arrays import chance, distinct, numbered, where
 from ..graph import components
 from ..model import Floats, Ints
 from .groups import gather
@@ -13,9 +13,10 @@ from .routes import Routes
 
 # Pen widths.
 TELLING = 4.0  # what a shorter piece belongs with counts for less
+HOOK = 1.2  # a shorter piece at the end of a line is part of that line, whatever the predictor says
 STUB = 2.0  # a longer piece is drawn even if the predictor takes it for a bump or a false link
 # Nats.
-WHOLE = 0.4  # in favour of joining, as a wrong cut leaves two wrong strokes and a wrong join one
+WHOLE = 0.6  # in favour of joining, as a wrong cut leaves two wrong strokes and a wrong join one
 BUMP = -2.0  # a stub that would be a stroke by itself is dropped from these odds that it is none
 OTHER_INK = -12.0  # for joining two colours
 
@@ -43,33 +44,42 @@ def with_colours(odds: Odds, pieces: Pieces, routes: Routes, colours: Ints) -> O
 
 def hold_pieces(pieces: Pieces, routes: Routes, odds: Odds) -> tuple[Ints, Ints]:
     """A graph with a connected part for each stroke: the piece that each link is, and each end's node."""
-    once = np.flatnonzero(np.arange(len(routes.backward)) < routes.backward)
+    once = where(np.arange(len(routes.backward)) < routes.backward)
     a, b, bridges = routes.leaving[once] >> 1, routes.entering[once] >> 1, routes.bridges[once] >> 1
     together, count = odds.together[once], len(pieces.lengths)
+    here, there = np.bincount(pieces.places)[pieces.places].reshape(-1, 2).T
+    hooks = (here + there == 3) & (pieces.lengths < HOOK)
+    together = np.where(hooks[a] | hooks[b], np.maximum(together, 0), together)
     # A piece that strokes share belongs with them all, and must not tie them together.
     says = chance(-odds.shared) * np.minimum(pieces.lengths, TELLING)
     groups = gather(a, b, (together + WHOLE) * says[a] * says[b], count)
     holders = groups.astype(np.int64) * count  # a holding is the number group × count + piece
 
-    forked = np.bincount(pieces.places)[pieces.places].reshape(-1, 2).max(1) > 2
+    forked = np.maximum(here, there) > 2
     stubs = (np.bincount(groups)[groups] == 1) & forked & (pieces.lengths < STUB) & (odds.unused > BUMP)
-    own = np.flatnonzero(~stubs)
-    beside = (groups[a] != groups[b]) & (bridges < 0)
-    offers, which = np.unique(
-        np.append((holders[a] + b)[beside], (holders[b] + a)[beside]), return_inverse=True
-    )
-    borrowed = (np.bincount(which, np.tile(together[beside], 2)) > 0) & (odds.shared[offers % count] > 0)
-    holdings = np.union1d(holders[own] + own, offers[borrowed])
+    own = where(~stubs)
+    holdings: Ints = holders[own] + own
+    united = groups[a] == groups[b]
+    takers, taken = np.concatenate((a, b)), np.concatenate((b, a))
+    beside = ~united & (bridges < 0)
+    if len(asked := where(np.concatenate((beside, beside)) & (odds.shared[taken] > 0))):
+        offers, which = numbered(holders[takers[asked]] + taken[asked])
+        holdings = np.concatenate(
+            (holdings, offers[np.bincount(which, together.take(asked, mode="wrap")) > 0])
+        )
+    holdings = distinct(holdings)
 
     # Where a group is still in parts, it also takes the bridges between them.
     nodes = _nodes(pieces, holdings)
-    crossings = np.flatnonzero((bridges >= 0) & (groups[a] == groups[b]) & (together > 0))
+    crossings = where((bridges >= 0) & united & (together > 0) & (groups[bridges] != groups[a]))
+    if not len(crossings):
+        return holdings % count, nodes
     parts = components(nodes.reshape(-1, 2), len(nodes))[nodes[::2]]
     here, there = (
-        parts[np.searchsorted(holdings, holders[side] + side)] for side in (a[crossings], b[crossings])
+        parts[holdings.searchsorted(holders[side] + side)] for side in (a[crossings], b[crossings])
     )
     if len(needed := crossings[here != there]):
-        holdings = np.union1d(holdings, holders[a[needed]] + bridges[needed])
+        holdings = distinct(np.concatenate((holdings, holders[a[needed]] + bridges[needed])))
         nodes = _nodes(pieces, holdings)
     return holdings % count, nodes
 
@@ -77,5 +87,5 @@ def hold_pieces(pieces: Pieces, routes: Routes, odds: Odds) -> tuple[Ints, Ints]
 def _nodes(pieces: Pieces, holdings: Ints) -> Ints:
     """Each group has nodes of its own at the places that it passes."""
     groups, held = np.divmod(holdings, len(pieces.lengths))
-    keys = groups[:, None] * len(pieces.places) + pieces.places.reshape(-1, 2)[held]
-    return np.unique(keys.ravel(), return_inverse=True)[1]
+    keys = groups[:, None] * len(pieces.places) + pieces.places.reshape(-1, 2).take(held.astype(np.intp), 0)
+    return numbered(keys.ravel())[1]

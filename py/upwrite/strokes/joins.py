@@ -1,67 +1,69 @@
 """From the predictor's odds to the likeliest set of strokes, each a walk along pieces."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from ..arrays import argmax_by, as_points, chance, ends_of_runs, flatten, spread
-from ..model import Decisions
-from .holdings import Odds, hold_pieces
+from ..arrays import (
+    argmax_by,
+    as_points,
+    chance,
+    changes,
+    ends_of_runs,
+    following,
+    offsets_of,
+    ranges,
+    renumber,
+    runs_of,
+    sizes_of,
+    where,
+)
+from ..model import Bools, Decisions, Floats, Ints
+from .holdings import TELLING, Odds, hold_pieces
 from .pieces import Pieces
 from .routes import Routes
-from .tour import tours
+from .tour import Turns, tours
 
 NO_RETRACE = -7.0  # nats; rather than go over a piece again against such odds, the pen lifts
 
 
-def join_pieces(pieces: Pieces, routes: Routes, odds: Odds) -> list[list[int]]:
-    """For each stroke, the ends by which it enters its pieces."""
+def join_pieces(pieces: Pieces, routes: Routes, odds: Odds) -> tuple[Ints, Ints]:
+    """The ends by which the strokes enter their pieces, and offsets."""
     held, nodes = hold_pieces(pieces, routes, odds)
     ends = (2 * held[:, None] + np.arange(2)).ravel()
-    firsts, ranks, taken = routes.firsts[ends].tolist(), routes.ranks[ends].tolist(), odds.taken.tolist()
-    found = tours(
-        nodes.tolist(),
-        odds.twice[held].tolist(),
-        odds.starts[ends].tolist(),
-        odds.stops[ends].tolist(),
-        lambda leaving, entering: taken[firsts[leaving] + ranks[entering]],
-    )
-    numbers, twice, gaps = ends.tolist(), odds.twice.tolist(), pieces.gaps.tolist()
-    onward = (odds.entered - odds.entered[np.arange(len(odds.entered)) ^ 1]).tolist()
-    return [
-        walk if sum(onward[end] for end in walk) >= 0 else [end ^ 1 for end in reversed(walk)]
-        for tour in found
-        for walk in _pen_down([numbers[end] for end in tour], twice, gaps)
-    ]
+    turns = Turns(odds.taken, routes.firsts[ends], routes.ranks[ends])
+    found, offsets = tours(nodes, odds.twice[held], odds.starts[ends], odds.stops[ends], turns)
+    firsts, lasts = _pen_down(found >> 1, offsets, odds.twice[held], pieces.gaps[held])
+    ends, counts = ends[found], lasts - firsts + 1
+    walk, slots = ranges(firsts, counts)
+    onward = (odds.entered[ends] - odds.entered[ends ^ 1]) * np.minimum(pieces.lengths[ends >> 1], TELLING)
+    landing = odds.starts - odds.stops
+    tips = TELLING * (landing[ends[firsts]] - landing[ends[lasts] ^ 1])
+    backward = (np.bincount(walk, onward[slots]) + tips < 0)[walk]
+    return ends[np.where(backward, (firsts + lasts)[walk] - slots, slots)] ^ backward, offsets_of(counts)
 
 
-def _pen_down(tour: list[int], twice: list[float], gaps: list[bool]) -> Iterator[list[int]]:
-    """The parts of a tour between unlikely retraces. None starts or ends with a gap."""
-    parts: list[list[int]] = [[]]
-    passed = set()
-    for end in tour:
-        if end >> 1 in passed and twice[end >> 1] < NO_RETRACE:
-            parts.append([])
-        else:
-            parts[-1].append(end)
-        passed.add(end >> 1)
-    for part in parts:
-        inked = [index for index, end in enumerate(part) if not gaps[end >> 1]]
-        if inked:
-            yield part[inked[0] : inked[-1] + 1]
+def _pen_down(links: Ints, offsets: Ints, twice: Floats, gaps: Bools) -> tuple[Ints, Ints]:
+    """The first and last slots of the parts of tours between unlikely retraces. None of them is a gap."""
+    slots, first_passes = np.arange(len(links)), np.empty(len(twice), np.intp)
+    first_passes[links[::-1]] = slots[::-1]
+    lifts = (first_passes[links] < slots) & (twice[links] < NO_RETRACE)
+    inked = where(~(lifts | gaps[links]))
+    lifts[offsets[:-1]] = True
+    starts = changes(renumber(lifts)[inked])
+    return inked[starts], inked[following(starts)]
 
 
-def decisions_at_places(pieces: Pieces, routes: Routes, odds: Odds, walks: list[list[int]]) -> Decisions:
+def decisions_at_places(pieces: Pieces, routes: Routes, odds: Odds, ends: Ints, offsets: Ints) -> Decisions:
     """At each place where pieces meet, the chance of the least likely thing that the walks say of two."""
-    ends, offsets = flatten(walks)
-    walk, count = spread(np.diff(offsets))[0], len(pieces.gaps)
-    first, last = np.full(count, len(walks)), np.full(count, -1)
-    np.minimum.at(first, ends >> 1, walk)
-    np.maximum.at(last, ends >> 1, walk)
-    meeting = np.flatnonzero((routes.bridges < 0) & (routes.leaving < routes.entering))
-    a, b = routes.leaving[meeting], routes.entering[meeting]
-    joined = (np.stack([first, last])[:, None, a >> 1] == np.stack([first, last])[:, b >> 1]).any((0, 1))
-    nats = np.where(joined, 1, -1) * odds.together[meeting]
-    least = argmax_by(pieces.places[a], -nats, pieces.places.max() + 1)
+    walk, held = runs_of(sizes_of(offsets)), ends >> 1
+    first, last = np.array([[len(offsets)], [-1]]).repeat(len(pieces.gaps), 1)
+    first[held[::-1]], last[held] = walk[::-1], walk
+    meeting = where((routes.bridges < 0) & (routes.leaving < routes.entering))
+    leaving = routes.leaving[meeting]
+    a, b = leaving >> 1, routes.entering[meeting] >> 1
+    joined = (first[a] == first[b]) | (first[a] == last[b]) | (last[a] == first[b]) | (last[a] == last[b])
+    nats = (2 * joined - 1) * odds.together[meeting]
+    least = argmax_by(pieces.places[leaving], -nats, len(pieces.places))
     least = least[least >= 0]
-    return Decisions(as_points(pieces.points[ends_of_runs(pieces.offsets)[a[least]]]), chance(nats[least]))
+    return Decisions(
+        as_points(pieces.points[ends_of_runs(pieces.offsets)[leaving[least]]]), chance(nats[least])
+    )

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import ends_of_runs, places_in_runs, sum_by, weighted_median
+from ..arrays import as_complex, as_points, ends_of_runs, max_by, norms, preceding, sum_by, weighted_median
 from ..graph import unique_links
 from ..model import Complexes, Floats, Ints
 from ..nearby import near_pairs
 from .features import squashed, table
 from .groups import gather
 
+STATIONS = np.array([[0], [1], [0.5], [0.2], [0.8]])  # shares of its length at which a stroke is sampled
 SMALLEST = 14.0  # pen widths; writing is taken to be at least this tall
 MOST_PAIRS = 250_000  # of near places; only stipple or noise has more, and then
 CROWDS = (24, 6, 2)  # each place gets fewer partners
@@ -35,41 +36,36 @@ class Layout(NamedTuple):
 
 def lay_out(places: Complexes, offsets: Ints, patches: Ints) -> tuple[Layout, Complexes]:
     """From all strokes' places in pen widths, end to end. Also gives each stroke's box, as (2, n) corners."""
-    run, before, _ = places_in_runs(offsets)
-    steps = np.abs(np.diff(places, prepend=0)) * (before > 0)
-    travelled, lengths = np.cumsum(steps + 1e-9), np.add.reduceat(steps, offsets[:-1])
-    boxes = _boxes(np.stack([places, places]), run)
+    firsts, steps = offsets[:-1], norms(places - preceding(places))
+    steps[firsts] = 0
+    travelled, lengths = (steps + 1e-9).cumsum(), np.add.reduceat(steps, firsts)
+    corners = as_points(places)
+    boxes = as_complex(np.array((np.minimum.reduceat(corners, firsts), np.maximum.reduceat(corners, firsts))))
     patch_boxes = _boxes(boxes, patches)
     heights = (patch_boxes[1] - patch_boxes[0]).imag + 1
     height = max(weighted_median(heights, heights), SMALLEST)
 
     marks = np.arange(0, travelled[-1], height)
-    owners = np.append(np.arange(len(lengths)).repeat(2), run[np.searchsorted(travelled, marks)])
-    marked = np.append(places[ends_of_runs(offsets)], np.interp(marks, travelled, places))
+    owners = np.concatenate(
+        (np.arange(len(lengths)).repeat(2), travelled[offsets[1:] - 1].searchsorted(marks))
+    )
+    marked = np.concatenate((places[ends_of_runs(offsets)], np.interp(marks, travelled, places)))
     for crowd in CROWDS:
         one, other = near_pairs(marked, NEAR * height, crowd)
         if len(one) < MOST_PAIRS:
             break
-    near = unique_links(owners[one], owners[other], len(lengths))
+    near = unique_links(owners[one], owners[other])
     a, b = near.T.ravel(), near[:, ::-1].T.ravel()
 
-    stations = travelled[offsets[:-1]] + lengths * np.array([[0], [1], [0.5], [0.2], [0.8]])
-    path: Complexes = np.interp(stations, travelled, places)
+    path: Complexes = np.interp(travelled[firsts] + lengths * STATIONS, travelled, places)
     # For each stroke: its start, end and middle, and the corners of its box and of its patch's.
-    shapes: Complexes = np.vstack([path[:3], boxes, patch_boxes[:, patches]]) * (4 / height)
-    strokes = table(
-        squashed((path[1:] - path[0]) * (4 / height)),
-        squashed(shapes[3:] - shapes[0]),
-        np.log1p(lengths) - 2,
-        np.full(len(lengths), np.log(height / 25)),
-    )
-    crossed = [1, 0, 2, 4, 3, 6, 5]
-    pairs = table(
-        squashed(2 * (shapes[:, b] - shapes[:, a])),
-        squashed(2 * (shapes[crossed][:, b] - shapes[:, a])),
-        patches[a] == patches[b],
-    )
-    return Layout(strokes, pairs, a, b, np.roll(np.arange(len(a)), len(near))), boxes
+    shapes: Complexes = np.concatenate((path[:3], boxes, patch_boxes.take(patches, 1))) * (4 / height)
+    own = squashed(np.concatenate(((path[1:] - path[0]) * (4 / height), shapes[3:] - shapes[0])))
+    strokes = table(own[:4], own[4:], np.log1p(lengths) - 2, np.full(len(lengths), np.log(height / 25)))
+    others = shapes.take(b, 1)
+    straight, crossed = squashed(2 * (np.array((others, others[[1, 0, 2, 4, 3, 6, 5]])) - shapes.take(a, 1)))
+    rows = table(straight, crossed, patches[a] == patches[b])
+    return Layout(strokes, rows, a, b, (np.arange(len(a)) + len(near)) % max(len(a), 1)), boxes
 
 
 def reading_order(layout: Layout, boxes: Complexes, lined: Floats, before: Floats) -> Ints:
@@ -79,8 +75,10 @@ def reading_order(layout: Layout, boxes: Complexes, lined: Floats, before: Float
     words = gather(a[:once], b[:once], lined[:once], count)
     earlier = (before > 0) & (words[a] == words[b])
     turns = _turns(a[earlier], b[earlier], before[earlier], boxes[0].real)
+    if not np.count_nonzero(words):
+        return turns
     word_boxes = _boxes(boxes, words)
-    return np.lexsort((turns, words, word_boxes[0, words].real, _lines(word_boxes)[words]))
+    return np.lexsort((turns.argsort(), words, word_boxes[0, words].real, _lines(word_boxes)[words]))
 
 
 def _turns(earlier: Ints, later: Ints, odds: Floats, lefts: Floats) -> Ints:
@@ -98,17 +96,17 @@ def _turns(earlier: Ints, later: Ints, odds: Floats, lefts: Floats) -> Ints:
             for follower, vote in followers[stroke]:
                 waits[follower] -= vote
                 heappush(queue, (waits[follower], xs[follower], follower))
-    return np.argsort(list(written))
+    return np.array(list(written))
 
 
 def _boxes(boxes: Complexes, groups: Ints) -> Complexes:
     """The box around each group of (2, n) boxes."""
-    order = np.argsort(groups, kind="stable")
-    firsts = np.flatnonzero(np.diff(groups[order], prepend=-1))
-    return np.stack([
-        extreme.reduceat(corners.real, firsts) + 1j * extreme.reduceat(corners.imag, firsts)
-        for extreme, corners in zip((np.minimum, np.maximum), boxes[:, order], strict=True)
-    ])  # fmt: skip
+    sides, count = np.concatenate((-as_points(boxes[0]).T, as_points(boxes[1]).T)), groups.max() + 1
+    edges = max_by((groups + count * np.arange(4)[:, None]).ravel(), sides.ravel(), 4 * count).reshape(
+        2, 2, -1
+    )
+    corners: Complexes = (edges[:, 0] + 1j * edges[:, 1]) * [[-1], [1]]
+    return corners
 
 
 def _lines(boxes: Complexes) -> Floats:
@@ -116,7 +114,7 @@ def _lines(boxes: Complexes) -> Floats:
 
     Lines are followed from left to right, so that they can slope.
     """
-    heights, middles = (boxes[1] - boxes[0]).imag + 1, boxes.imag.mean(0)
+    heights, middles = (boxes[1] - boxes[0]).imag + 1, (boxes[0] + boxes[1]).imag / 2
     usual = weighted_median(heights, heights)
     lefts, rights = boxes.real.tolist()
     lines: list[

@@ -3,15 +3,16 @@
 Piece p has the ends 2p, at its first member, and 2p + 1.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import as_complex, ends_of_runs, offsets_of, renumber, unit
+from ..arrays import ends_of_runs, norms, offsets_of, pairs, preceding, renumber, sizes_of, unit, where
 from ..chunks.space import surprise, upwrite
-from ..graph import components, degrees, mutual_best
-from ..model import Bools, Chunks, Complexes, Ellipses, Floats, Ints
+from ..graph import components, mutual_best
+from ..model import Bools, Chunks, Complexes, Floats, Ints
 from ..nearby import near_pairs
+from .survey import Survey
 
 # Pen widths.
 KNOT = 1.6  # a shorter piece between two forks is only part of their junction
@@ -36,88 +37,96 @@ class Pieces(NamedTuple):
 def _measured(
     members: Ints, points: Complexes, offsets: Ints, places: Ints, pens: Floats, gaps: Bools
 ) -> Pieces:
-    steps = np.abs(np.diff(points, prepend=0)) / pens.repeat(np.diff(offsets)) + 1e-9
+    steps = norms(points - preceding(points)) / pens.repeat(sizes_of(offsets)) + 1e-9
     steps[offsets[:-1]] = 1
     return Pieces(
         members, points, offsets, places, pens, gaps, steps, np.add.reduceat(steps, offsets[:-1]) - 1
     )
 
 
-def patch_pens(ellipses: Ellipses, patches: Ints) -> Floats:
-    """The usual width in each patch of ink: a harmonic mean, as junctions measure wide."""
-    return np.bincount(patches) / np.bincount(patches, 1 / ellipses.widths)
-
-
-def cut_pieces(ellipses: Ellipses, chunks: Chunks, patches: Ints, wanted: Bools) -> Pieces:
-    """The pieces in the `wanted` patches of ink. `patches` gives each ellipse's."""
-    degree = degrees(ellipses.links, len(ellipses.centres))
-    centres, tips = as_complex(ellipses.centres), as_complex(ellipses.tips)
+def cut_pieces(ink: Survey, chunks: Chunks, wanted: Bools) -> Pieces:
+    """The pieces in the `wanted` patches of ink."""
+    degree = ink.degrees
     members, offsets = _whole_between_forks(chunks, degree)
-    # A lone ellipse is both ends of its piece.
-    members, offsets = members.repeat((degree[members] == 0) + 1), offsets_of(np.maximum(np.diff(offsets), 2))
-    points = np.where(degree < 2, tips, centres)[members]
-    places, firsts = members[ends_of_runs(offsets)], members[offsets[:-1]]
-    alone = np.flatnonzero(degree[firsts] == 0)
-    points[offsets[alone]] = (2 * centres - tips)[firsts[alone]]
-    places[2 * alone] = len(degree) + np.arange(len(alone))
-
-    pens = patch_pens(ellipses, patches)
-    pieces = _measured(members, points, offsets, places, pens[patches[firsts]], np.zeros(len(firsts), bool))
-    return _without_knots(_with_gaps(_only(pieces, wanted[patches[firsts]])))
+    if has_lone := np.count_nonzero(degree) < len(degree):  # a lone ellipse is both ends of its piece
+        members, offsets = (
+            members.repeat((degree[members] == 0) + 1),
+            offsets_of(np.maximum(sizes_of(offsets), 2)),
+        )
+    points, places = np.where(degree < 2, ink.tips, ink.centres)[members], members[ends_of_runs(offsets)]
+    firsts = places[::2].copy()
+    if has_lone:
+        alone = where(degree[firsts] == 0)
+        points[offsets[alone]] = 2 * ink.centres[firsts[alone]] - ink.tips[firsts[alone]]
+        places[2 * alone] = len(degree) + np.arange(len(alone))
+    pieces = _measured(members, points, offsets, places, ink.pens[firsts], np.zeros(len(firsts), bool))
+    return _without_knots(_with_gaps(_only(pieces, wanted[ink.patches[firsts]])))
 
 
 def _whole_between_forks(chunks: Chunks, degree: Ints) -> tuple[Ints, Ints]:
     """The chunks, but with each short branch between forks as one, so that a route can cross it."""
-    firsts, lasts = chunks.members[ends_of_runs(chunks.offsets)].reshape(-1, 2).T
-    goes_on = np.append(False, firsts[1:] == lasts[:-1]) & (degree[firsts] == 2)
+    members, offsets = chunks.members, chunks.offsets
+    firsts, lasts = members[offsets[:-1]], members[offsets[1:] - 1]
+    goes_on = (firsts == preceding(lasts)) & (degree[firsts] == 2)
+    goes_on[0] = False
     branch = renumber(~goes_on)
     forks = np.bincount(branch, (degree[firsts] > 2) * 1 + (degree[lasts] > 2))
-    merged = goes_on & ((forks == 2) & (np.bincount(branch, np.diff(chunks.offsets) - 1) <= SHORT))[branch]
-    kept = np.ones(len(chunks.members), bool)
-    kept[chunks.offsets[:-1][merged]] = False
-    return chunks.members[kept], offsets_of(kept)[chunks.offsets[np.append(~merged, True)]]
+    merged = where(goes_on & ((forks == 2) & (np.bincount(branch, sizes_of(offsets) - 1) <= SHORT))[branch])
+    if not len(merged):
+        return members, offsets
+    kept = np.ones(len(members) + 1, bool)
+    kept[offsets[merged]] = False
+    return members[kept[:-1]], offsets_of(kept)[offsets[kept[offsets]]]
 
 
 def _only(pieces: Pieces, kept: Bools) -> Pieces:
-    counts = np.diff(pieces.offsets)
-    slots = kept.repeat(counts)
-    places = pieces.places[kept.repeat(2)]
-    places = renumber(np.bincount(places) > 0)[places]
-    members, points, steps = pieces.members[slots], pieces.points[slots], pieces.steps[slots]
-    pens, gaps, lengths = pieces.pens[kept], pieces.gaps[kept], pieces.lengths[kept]
-    return Pieces(members, points, offsets_of(counts[kept]), places, pens, gaps, steps, lengths)
+    """With the places that are left numbered afresh."""
+    if np.count_nonzero(kept) < len(kept):
+        counts = sizes_of(pieces.offsets)
+        slots, places = where(kept.repeat(counts)), pieces.places[kept.repeat(2)]
+        members, points, steps = pieces.members[slots], pieces.points[slots], pieces.steps[slots]
+        pens, gaps, lengths = pieces.pens[kept], pieces.gaps[kept], pieces.lengths[kept]
+        pieces = Pieces(members, points, offsets_of(counts[kept]), places, pens, gaps, steps, lengths)
+    return pieces._replace(places=renumber(np.bincount(pieces.places) > 0)[pieces.places])
 
 
 def _with_gaps(pieces: Pieces) -> Pieces:
     """Add a piece between each two free ends that are near, and that predict one another best."""
-    free = np.flatnonzero((np.bincount(pieces.places)[pieces.places] == 1) & (pieces.lengths > 0.3).repeat(2))
-    slots, pens = ends_of_runs(pieces.offsets)[free], pieces.pens[free >> 1]
-    inward = np.minimum(np.diff(pieces.offsets)[free >> 1] - 1, 2) * (1 - 2 * (free & 1))
-    tips, headings = pieces.points[slots], unit(pieces.points[slots] - pieces.points[slots + inward])
-    a, b = near_pairs(tips, GAP * pieces.pens.mean())
+    free = where((np.bincount(pieces.places)[pieces.places] == 1) & (pieces.lengths > 0.3).repeat(2))
+    slots = ends_of_runs(pieces.offsets)[free]
+    tips = pieces.points[slots]
+    a, b = near_pairs(tips, GAP * pieces.pens.sum() / len(pieces.pens))
+    if not len(a):
+        return pieces
+    inward = np.minimum(sizes_of(pieces.offsets)[free >> 1] - 1, 2) * (1 - 2 * (free & 1))
+    pens, headings = pieces.pens[free >> 1], unit(tips - pieces.points[slots + inward])
     seen = upwrite(tips[a], headings[a], tips[b], -headings[b])
     nats = surprise(seen, 0.0, turn_spread=GAP_SPREAD, side_spread=GAP_SPREAD)
-    nats += np.abs(tips[a] - tips[b]) / (GAP * np.minimum(pens[a], pens[b]))
-    likely = nats < GAP_SURPRISE
-    sides = mutual_best(np.column_stack([a, b])[likely], nats[likely], len(free)).ravel()
-    if not len(sides):
+    nats += norms(tips[a] - tips[b]) / (GAP * np.minimum(pens[a], pens[b]))
+    if not len(likely := where(nats < GAP_SURPRISE)):
         return pieces
-    return _measured(
-        np.append(pieces.members, pieces.members[slots[sides]]),
-        np.append(pieces.points, tips[sides]),
-        np.append(pieces.offsets, pieces.offsets[-1] + np.arange(2, len(sides) + 1, 2)),
-        np.append(pieces.places, pieces.places[free[sides]]),
-        np.append(pieces.pens, pens[sides[::2]]),
-        np.append(pieces.gaps, np.ones(len(sides) // 2, bool)),
+    sides = mutual_best(pairs(a[likely], b[likely]), nats[likely], len(free)).ravel()
+    added: tuple[Any, ...] = (
+        pieces.members[slots[sides]],
+        tips[sides],
+        pieces.offsets[-1] + np.arange(2, len(sides) + 1, 2),
+        pieces.places[free[sides]],
+        pens[sides[::2]],
+        np.ones(len(sides) // 2, bool),
     )
+    grown: list[Any] = [np.concatenate(parts) for parts in zip(pieces, added, strict=False)]
+    return _measured(*grown)
 
 
 def _without_knots(pieces: Pieces) -> Pieces:
     """Make one place of forks that lie close together."""
     places, degree = pieces.places.reshape(-1, 2), np.bincount(pieces.places)
-    knots = (degree[places] > 2).all(1) & (pieces.lengths < KNOT)
-    junctions = components(places[knots], len(degree))
+    knots = (np.minimum(degree[places[:, 0]], degree[places[:, 1]]) > 2) & (pieces.lengths < KNOT)
+    if not np.count_nonzero(knots):
+        return pieces
+    junctions = components(places.compress(knots, 0), len(degree))
     sizes = np.bincount(junctions)
-    arms = np.bincount(junctions[places[~knots]].ravel(), minlength=len(sizes))
-    knots &= ((sizes <= MOST_FORKS) & (arms > 0))[junctions[places[:, 0]]]
-    return _only(pieces._replace(places=components(places[knots], len(degree))[pieces.places]), ~knots)
+    arms = np.bincount(junctions[places.compress(~knots, 0)].ravel(), minlength=len(sizes))
+    is_one = ((sizes <= MOST_FORKS) & (arms > 0))[junctions]
+    merged = np.where(is_one, junctions, np.arange(len(sizes), len(sizes) + len(degree)))
+    return _only(pieces._replace(places=merged[pieces.places]), ~(knots & is_one[places[:, 0]]))

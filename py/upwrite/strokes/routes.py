@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import offsets_of, spread
+from ..arrays import offsets_of, spread, where
 from ..model import Floats, Ints
 
 BRIDGE = 7.0  # pen widths; two lines that cross at a shallow angle run as one for up to this far
@@ -32,19 +32,20 @@ def find_routes(places: Ints, bearings: Floats, lengths: Floats) -> Routes:
     around, counts = np.lexsort((bearings, places)), np.bincount(places)
     starts, degree = offsets_of(counts)[places], counts[places]
     ranks = np.empty_like(around)
-    ranks[around] = spread(counts)[1]
+    ranks[around] = np.arange(len(around))
+    ranks -= starts
     firsts = offsets_of(degree)[:-1]
     leaving, rank = spread(degree)
     entering = around[starts[leaving] + rank]
 
     # Each route onto a short piece goes on by each route from that piece's other end.
     short = (lengths < BRIDGE) & (places[::2] != places[1::2])
-    onto = np.flatnonzero(short[entering >> 1] & (leaving != entering))
+    onto = where(short[entering >> 1] & (leaving != entering))
     ways = degree[entering[onto] ^ 1] - 1
     run, rank = spread(ways * (ways.sum() < MOST_CROSSINGS))
     start, bridges = leaving[onto[run]], entering[onto[run]]
     beyond = around[starts[bridges ^ 1] + rank + (rank >= ranks[bridges ^ 1])]
-    one_way = np.flatnonzero(bridges & 1)
+    one_way = where(bridges & 1)
     start, bridges, beyond = start[one_way], bridges[one_way], beyond[one_way]
 
     crossing = len(leaving) + np.arange(len(start))

@@ -3,91 +3,104 @@
 Link i has the ends 2i and 2i + 1, and `nodes` gives the node at each end.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from heapq import heappop, heappush
+from typing import NamedTuple
 
-Tree = list[tuple[int, int]]  # each node, after its parent, with the end at it of the link from that parent
+from ..arrays import flatten, max_by
+from ..model import Floats, Ints
+
+# From the leaves up, each node but the root, with its parent and the link between them.
+Tree = list[tuple[int, int, int]]
 
 
-def tours(
-    nodes: list[int],
-    twice: list[float],
-    starts: list[float],
-    stops: list[float],
-    turn: Callable[[int, int], float],
-) -> Iterator[list[int]]:
-    """For each connected piece, the ends by which its likeliest tour enters links.
+class Turns(NamedTuple):
+    """odds[rows[a] + columns[b]] are the log odds of leaving a link by end a and entering one by end b."""
 
-    The other arguments are log odds: that a link is passed twice; that the tour starts or stops at an
-    end; and that it leaves a link by one end and enters one by another.
+    odds: Floats
+    rows: Ints
+    columns: Ints
+
+
+def tours(nodes: Ints, twice: Floats, starts: Floats, stops: Floats, turns: Turns) -> tuple[Ints, Ints]:
+    """For each connected piece, the ends by which its likeliest tour enters links; and offsets.
+
+    The odds are log odds: that a link is passed twice, and that the tour starts or stops at an end.
     """
-    ends_at: list[list[int]] = [[] for _ in range(max(nodes, default=-1) + 1)]
-    for end, node in enumerate(nodes):
+    count, found = int(nodes.max(initial=-1)) + 1, []
+    at, odds, start_by = nodes.tolist(), twice.tolist(), starts.tolist()
+    ends_at: list[list[int]] = [[] for _ in range(count)]
+    for end, node in enumerate(at):
         ends_at[node].append(end)
-    start_at = [max(starts[end] for end in ends) for ends in ends_at]
-    stop_at = [max(stops[end] for end in ends) for ends in ends_at]
-    passes = [1] * len(twice)
-    for tree in _spanning_trees(nodes, ends_at, twice):
-        _double_to_close(tree, nodes, ends_at, passes)
-        first, last = _best_lift(tree, nodes, passes, twice, start_at, stop_at)
-        _open(tree, nodes, passes, first, last)
-        yield _euler_line(max(ends_at[first], key=starts.__getitem__), nodes, ends_at, passes, turn)
+    start_at, stop_at = max_by(nodes, starts, count).tolist(), max_by(nodes, stops, count).tolist()
+    passes, odd = [1] * len(odds), [len(ends) & 1 for ends in ends_at]
+    table = turns.odds.data, turns.rows.tolist(), turns.columns.tolist()
+    for root, tree in _spanning_trees(at, ends_at, odds):
+        _double(tree, odd, passes)
+        first, last = _best_lift(root, tree, passes, odds, start_at, stop_at)
+        odd[first] ^= 1
+        odd[last] ^= 1
+        _double(tree, odd, passes)
+        found.append(_euler_line(max(ends_at[first], key=start_by.__getitem__), at, ends_at, passes, table))
+    return flatten(found)
 
 
-def _spanning_trees(nodes: list[int], ends_at: list[list[int]], twice: list[float]) -> Iterator[Tree]:
+def _spanning_trees(
+    nodes: list[int], ends_at: list[list[int]], twice: list[float]
+) -> Iterator[tuple[int, Tree]]:
     """Of the links likeliest to be passed twice. Doubling links of its tree can close any graph's tour."""
     reached = [False] * len(ends_at)
     for root in range(len(ends_at)):
-        tree, waiting = [], [(0.0, root, -1)]
+        if reached[root]:
+            continue
+        tree, waiting = [], [(0.0, root, root, -1)]
         while waiting:
-            _, node, arrival = heappop(waiting)
+            _, node, parent, link = heappop(waiting)
             if not reached[node]:
                 reached[node] = True
-                tree.append((node, arrival))
+                tree.append((node, parent, link))
                 for end in ends_at[node]:
-                    if not reached[nodes[end ^ 1]]:
-                        heappush(waiting, (-twice[end >> 1], nodes[end ^ 1], end ^ 1))
-        if tree:
-            yield tree
+                    if not reached[beyond := nodes[end ^ 1]]:
+                        heappush(waiting, (-twice[end >> 1], beyond, node, end >> 1))
+        yield root, tree[:0:-1]
 
 
-def _double_to_close(tree: Tree, nodes: list[int], ends_at: list[list[int]], passes: list[int]) -> None:
-    """From the leaves up, make every node's passes even, as on a tour that returns to its start."""
-    for node, arrival in tree[:0:-1]:
-        passes[arrival >> 1] += sum(passes[end >> 1] for end in ends_at[node]) & 1
+def _double(tree: Tree, odd: list[int], passes: list[int]) -> None:
+    """Make single links double, and double ones single, until no node is odd.
+
+    A tour passes each node an even number of times, if its start and its stop each count as a pass.
+    """
+    for node, parent, link in tree:
+        if odd[node]:
+            odd[node], passes[link] = 0, 3 - passes[link]
+            odd[parent] ^= 1
 
 
 def _best_lift(
-    tree: Tree,
-    nodes: list[int],
-    passes: list[int],
-    twice: list[float],
-    start_at: list[float],
-    stop_at: list[float],
+    root: int, tree: Tree, passes: list[int], twice: list[float], starts: list[float], stops: list[float]
 ) -> tuple[int, int]:
-    """The nodes to start and stop at. Along the tree between them, single and double links change places."""
-    starts = {node: (start_at[node], node) for node, _ in tree}  # the best at or below each node
-    stops = {node: (stop_at[node], node) for node, _ in tree}
-    best = max((start_at[node] + stop_at[node], node, node) for node, _ in tree)
-    for node, arrival in tree[:0:-1]:
-        parent = nodes[arrival ^ 1]
-        gain = twice[arrival >> 1] if passes[arrival >> 1] == 1 else -twice[arrival >> 1]
-        start, stop = (starts[node][0] + gain, starts[node][1]), (stops[node][0] + gain, stops[node][1])
-        best = max(
-            best,
-            (start[0] + stops[parent][0], start[1], stops[parent][1]),
-            (starts[parent][0] + stop[0], starts[parent][1], stop[1]),
-        )
-        starts[parent], stops[parent] = max(starts[parent], start), max(stops[parent], stop)
-    return best[1:]
+    """The nodes to start and stop at. Along the tree between them, single and double links change places.
 
-
-def _open(tree: Tree, nodes: list[int], passes: list[int], first: int, last: int) -> None:
-    arrivals = dict(tree)
-    for node in (first, last):  # above the node where the two paths meet, the changes cancel
-        while (arrival := arrivals[node]) >= 0:
-            passes[arrival >> 1] = 3 - passes[arrival >> 1]
-            node = nodes[arrival ^ 1]
+    Each node's `starts` and `stops` become the best at or below it.
+    """
+    best, first, last = starts[root] + stops[root], root, root
+    starters: dict[int, int] = {}  # where those are, if below
+    stoppers: dict[int, int] = {}
+    for node, _, _ in tree:
+        if starts[node] + stops[node] > best:
+            best, first, last = starts[node] + stops[node], node, node
+    for node, parent, link in tree:
+        gain = twice[link] if passes[link] == 1 else -twice[link]
+        start, stop = starts[node] + gain, stops[node] + gain
+        if start + stops[parent] > best:
+            best, first, last = start + stops[parent], starters.get(node, node), stoppers.get(parent, parent)
+        if starts[parent] + stop > best:
+            best, first, last = starts[parent] + stop, starters.get(parent, parent), stoppers.get(node, node)
+        if start > starts[parent]:
+            starts[parent], starters[parent] = start, starters.get(node, node)
+        if stop > stops[parent]:
+            stops[parent], stoppers[parent] = stop, stoppers.get(node, node)
+    return first, last
 
 
 def _euler_line(
@@ -95,17 +108,21 @@ def _euler_line(
     nodes: list[int],
     ends_at: list[list[int]],
     passes: list[int],
-    turn: Callable[[int, int], float],
+    turns: tuple[memoryview, list[int], list[int]],
 ) -> list[int]:
     """Hierholzer's method, taking the likeliest turn at each node. It uses up the passes."""
+    odds, rows, columns = turns
     passes[first >> 1] -= 1
     trail, line = [first ^ 1, first], []  # the first entry only stands for arriving at the start
     while trail:
-        leaving = trail[-1] ^ 1
-        ways = [end for end in ends_at[nodes[leaving]] if passes[end >> 1]]
-        if ways:
-            trail.append(ways[0] if len(ways) == 1 else max(ways, key=lambda end: turn(leaving, end)))
-            passes[trail[-1] >> 1] -= 1
-        else:
+        leaving, best = trail[-1] ^ 1, -1
+        row = rows[leaving]
+        for end in ends_at[nodes[leaving]]:
+            if passes[end >> 1] and (best < 0 or odds[row + columns[end]] > odds[row + columns[best]]):
+                best = end
+        if best < 0:
             line.append(trail.pop())
+        else:
+            trail.append(best)
+            passes[best >> 1] -= 1
     return line[-2::-1]
