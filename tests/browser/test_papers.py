@@ -8,14 +8,13 @@ import pytest
 from playwright.sync_api import expect
 
 import upwrite
-from tools.project import DIST
 from upwrite.net import shapes
 
 from .app import App
 from .conftest import watched_page
 from .figures import line, png, point_table, read_picture, ruled_stems
-from .host import SUB_PATH, Host
-from .test_runtime import RUN_PYTHON
+from .host import Host
+from .test_runtime import in_python
 
 BOW = [(400 + 200 * np.cos(turn), 450 - 200 * np.sin(turn)) for turn in np.linspace(0, np.pi, 25)]
 CORNER = [*line((200, 200), (200, 500)), *line((200, 500), (500, 500))]
@@ -274,8 +273,6 @@ import upwrite
 from upwrite.net import shapes
 chain = upwrite.grow_chain(shapes.letter_s().points, delta1=5.5, delta2=22, seed=7)
 " ".join(map(str, [chain.sweeps, *chain.nodes.ravel().tolist()]))"""
-    [loader] = DIST.glob("app-*/engine/python.js")
-    job = {"shipped": SUB_PATH + loader.relative_to(DIST).as_posix(), "code": code}
-    in_browser = [float(word) for word in foreign_page.evaluate(RUN_PYTHON, job).split()]
+    in_browser = [float(word) for word in in_python(foreign_page, code).split()]
     chain = upwrite.grow_chain(shapes.letter_s().points, delta1=5.5, delta2=22, seed=7)
     assert in_browser == pytest.approx([chain.sweeps, *chain.nodes.ravel()], abs=1e-9)

@@ -29,6 +29,7 @@ SPECIAL = {
     "bool": bool,
     "float": float,
     "repr": repr,
+    "str": str,
     "enter": lambda manager: manager.__enter__(),
 }
 ACTIONS = SPECIAL | {"import": import_module}

@@ -9,15 +9,18 @@ from pathlib import Path
 
 import pytest
 
+from tests.shipped.lending import Peer  # by the name that it has inside, which its pickles hold
 from tools import runtime
 from tools.project import CACHE, ROOT, WASM_WHEELS, empty_folder, node_program, refresh
 
 from .left_out import LEFT_OUT
-from .lending import Peer
 
 HERE, UNIT = Path(__file__).parent, ROOT / "tests" / "unit"
-# These repeat common paths many times, to measure errors.
-MEASURING = (UNIT / "test_accuracy.py", UNIT / "test_chain_claims.py")
+# These reach the most modules for their time.
+QUICK = [
+    UNIT / f"test_{name}.py"
+    for name in ("bridge", "curves", "editing", "formats", "graph", "inkml", "plotting")
+]
 WHOLE = CACHE / "whole-runtime"
 
 
@@ -62,15 +65,13 @@ def run_inside(scratch, *arguments):
         return node.wait()
 
 
-def test_the_core_passes_its_tests_on_the_runtime_that_ships(tmp_path):
-    others = (f"--ignore={file}" for file in MEASURING)
-    assert run_inside(tmp_path, HERE / "only_inside.py", UNIT, *others, "-m", "not slow") == 0
+def test_the_core_passes_its_examples_and_quick_tests_on_the_runtime_that_ships(tmp_path):
+    assert run_inside(tmp_path, HERE / "only_inside.py", *QUICK, "-m", "not slow") == 0
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("selection", [MEASURING, (UNIT, "-m", "slow")], ids=["measuring", "slow"])
-def test_the_core_passes_its_long_tests_there_too(tmp_path, selection):
-    assert run_inside(tmp_path, *selection) == 0
+def test_the_core_passes_all_its_tests_there(tmp_path):
+    assert run_inside(tmp_path, UNIT) == 0
 
 
 @pytest.mark.parametrize("name", LEFT_OUT)
