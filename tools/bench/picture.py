@@ -11,7 +11,7 @@ from upwrite.arrays import as_points
 
 STYLES = ("print", "cursive", "maths", "han", "doodle")
 CANDIDATES = 21  # drawings of each style, ranked by their stroke error
-RANKS = (5, 10, 18)  # a good one, the median and a bad one
+RANKS = (4, 10, 18)  # a good one, the median and a bad one
 WIDTH, HEIGHT = 1000, 440  # of a panel, which is shown at half size
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 
