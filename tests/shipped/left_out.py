@@ -11,7 +11,6 @@ LEFT_OUT = {
     "test_command.py": COMMAND,
     "test_doors.py": COMMAND,
     "test_bridge.py::test_a_trace_loads_numpy_alone_and_neither_paper": PROCESS,
-    "test_fuzz.py::test_damage_is_read_or_refused[WEBP-100]": DECODER,
     "test_pictures.py::test_a_pdf_of_a_scan_at_300_dpi_gives_its_very_pixels": DECODER,
     "test_pictures.py::test_a_pillow_image_has_its_files_size_until_it_is_resized": DECODER,
     "test_pictures.py::test_colours_reach_the_tracer": DECODER,

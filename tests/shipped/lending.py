@@ -8,6 +8,7 @@ import io
 import operator
 import os
 import pickle
+import struct
 from importlib import import_module
 from pathlib import PurePath
 from typing import NamedTuple
@@ -115,6 +116,6 @@ def _mapped(function, items):
 
 def _as_builtin(error):
     """The other side may not have the error's own class."""
-    known = (*vars(builtins).values(), io.UnsupportedOperation)
+    known = (*vars(builtins).values(), io.UnsupportedOperation, struct.error)
     kind = next(kind for kind in type(error).__mro__ if any(kind is one for one in known))
     return error if kind is type(error) else kind(str(error))
