@@ -47,15 +47,16 @@ def hold_pieces(pieces: Pieces, routes: Routes, odds: Odds) -> tuple[Ints, Ints]
     once = where(np.arange(len(routes.backward)) < routes.backward)
     a, b, bridges = routes.leaving[once] >> 1, routes.entering[once] >> 1, routes.bridges[once] >> 1
     together, count = odds.together[once], len(pieces.lengths)
-    here, there = np.bincount(pieces.places)[pieces.places].reshape(-1, 2).T
-    hooks = (here + there == 3) & (pieces.lengths < HOOK)
+    degrees = np.bincount(pieces.places)[pieces.places]
+    hooks = (degrees[::2] + degrees[1::2] == 3) & (pieces.lengths < HOOK)
+    hooks[a[pieces.gaps[b]]] = hooks[b[pieces.gaps[a]]] = False  # beyond a gap, it may be the dot of an i
     together = np.where(hooks[a] | hooks[b], np.maximum(together, 0), together)
     # A piece that strokes share belongs with them all, and must not tie them together.
     says = chance(-odds.shared) * np.minimum(pieces.lengths, TELLING)
     groups = gather(a, b, (together + WHOLE) * says[a] * says[b], count)
     holders = groups.astype(np.int64) * count  # a holding is the number group × count + piece
 
-    forked = np.maximum(here, there) > 2
+    forked = np.maximum(degrees[::2], degrees[1::2]) > 2
     stubs = (np.bincount(groups)[groups] == 1) & forked & (pieces.lengths < STUB) & (odds.unused > BUMP)
     own = where(~stubs)
     holdings: Ints = holders[own] + own
