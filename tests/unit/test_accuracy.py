@@ -12,7 +12,7 @@ from tools.hands import STYLES
 
 from .figures import length
 
-# In percent: about a tenth above what these drawings give, which is room for another platform's rounding.
+# In percent: a little above what these drawings give, which is room for another platform's rounding.
 MOST = {
     "strokes": 19.6,
     "centre": 4.4,
