@@ -167,7 +167,7 @@ def runs_of(counts: Ints) -> Ints:
     return np.arange(len(counts)).repeat(counts)
 
 
-def ranges(firsts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+def ranges(firsts: Ints | int, counts: Ints) -> tuple[Ints, Ints]:
     """Count up from each first, so many times: the range that each number is in, and the numbers.
 
     >>> [part.tolist() for part in ranges(np.array([5, 9, 2]), np.array([2, 0, 3]))]
@@ -183,8 +183,7 @@ def spread(counts: Ints) -> tuple[Ints, Ints]:
     >>> [part.tolist() for part in spread(np.array([2, 0, 3]))]
     [[0, 0, 2, 2, 2], [0, 1, 0, 1, 2]]
     """
-    run = runs_of(counts)
-    return run, np.arange(len(run)) - (counts.cumsum() - counts)[run]
+    return ranges(0, counts)
 
 
 def renumber(kept: Bools) -> Ints:

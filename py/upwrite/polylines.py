@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .arrays import angles, as_complex, offsets_of, spread
+from .arrays import angles, as_complex, offsets_of, runs_of, sizes_of, spread
 from .model import Complexes, Floats, Ints, Stroke
 
 MOST_SAMPLES = 1_000_000  # added along the lines; past this they are spaced more widely
@@ -27,7 +27,7 @@ class Polylines(NamedTuple):
 
     def owners(self) -> Ints:
         """The line that each point is on."""
-        return spread(np.diff(self.offsets))[0]
+        return runs_of(sizes_of(self.offsets))
 
     def steps(self) -> Complexes:
         """From each point to the next on its line; 0 from the last."""

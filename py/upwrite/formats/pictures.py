@@ -161,6 +161,10 @@ def _render(data: bytes, number: int) -> Picture:
     return Picture(pixels, size and (size[0], size[0] * pixels.shape[0] / pixels.shape[1]))
 
 
+def _as_array(image: "Image", mode: str) -> NDArray[Any]:
+    return np.asarray(image if image.mode == mode else image.convert(mode))
+
+
 def _pixels(image: "Image") -> NDArray[Any]:
     """The upright picture as grey, RGB or RGBA."""
     from PIL import ImageOps
@@ -175,11 +179,10 @@ def _pixels(image: "Image") -> NDArray[Any]:
         mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
     width, height = image.size
     if width * height <= BAND_PIXELS:
-        return np.asarray(image if image.mode == mode else image.convert(mode))
+        return _as_array(image, mode)
     rows, pixels = BAND_PIXELS // max(width, 1) + 1, np.zeros((0, width))
     for top in range(0, height, rows):
-        band = image.crop((0, top, width, min(top + rows, height)))
-        values = np.asarray(band if band.mode == mode else band.convert(mode))
+        values = _as_array(image.crop((0, top, width, min(top + rows, height))), mode)
         if not top:
             pixels = np.empty((height, *values.shape[1:]), values.dtype)
         pixels[top : top + rows] = values
